@@ -25,7 +25,8 @@ C_SOURCES := $(wildcard core/*/*.c bindings/*/*.c)
 C_HEADERS := $(wildcard core/*/*.h bindings/*/*.h bindings/*/*/*.h)
 KERNEL_PARTS := $(wildcard bindings/native/prelude/*.h bindings/native/kernel/*.inc)
 EMBEDDED := $(sort $(filter-out %.d.lua,$(shell find scripts/searchlab problems -name '*.lua'))) $(KERNEL_PARTS) \
-  core/support/inline.h core/space/state.h core/space/operations.h \
+  core/support/inline.h core/support/random.h core/optimize/genome.h \
+  core/space/state.h core/space/task.h core/space/operations.h \
   bindings/state/value.h bindings/state/slot.h bindings/native/machine.h
 OBJECTS := $(C_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 
@@ -35,11 +36,11 @@ OBJECTS := $(C_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 all: $(BUILD)/searchlab $(BUILD)/searchlab.so
 
 $(BUILD)/searchlab: $(OBJECTS) $(BUILD)/bindings/main.o
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) -lm -ldl
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) -lm -ldl -pthread
 
 # Lua's own symbols come from the program that loads the module.
 $(BUILD)/searchlab.so: $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ -lm -ldl
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ -lm -ldl -pthread
 
 # `core` is not told where Lua's headers are, so it cannot include them.
 COMPILE = $(CC) $(C_DIALECT) $(if $(filter bindings/%,$<),$(LUA_CFLAGS)) -ffp-contract=off -fno-tree-slp-vectorize -fPIC -fvisibility=hidden $(CFLAGS)

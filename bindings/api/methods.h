@@ -46,6 +46,10 @@ int spaces_state(lua_State *L);
 int spaces_id(lua_State *L);
 int spaces_successors(lua_State *L);
 
+/* optimizations.c */
+int optimizations_solve(lua_State *L);
+int optimizations_list_population(lua_State *L);
+
 /* explore.c, reductions.c and games.c */
 int games_solve(lua_State *L);
 int explore_space(lua_State *L);

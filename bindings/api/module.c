@@ -5,6 +5,7 @@
 
 #include "bindings/api/embedded.h"
 #include "bindings/api/methods.h"
+#include "bindings/api/operators.h"
 #include "bindings/api/queue.h"
 #include "bindings/native/toolchain.h"
 #include "bindings/state/layout.h"
@@ -54,6 +55,7 @@ static int open_runtime(lua_State *L) {
   };
   luaL_newlib(L, functions);
   sessions_register(L);
+  operators_register(L);
   toolchain_register(L);
   set_integer(L, "most_layout_depth", LAYOUT_MOST_DEPTH);
   return 1;

@@ -37,12 +37,20 @@ static int new_session(lua_State *L) {
 
 void sessions_register(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"session", new_session},        {"start_search", searches_start},
-      {"run_search", searches_run},    {"list_nodes", searches_list},
-      {"conclude", searches_conclude}, {"refresh", refresh},
-      {"open_space", spaces_open},     {"lend", spaces_lend},
-      {"explore", explore_space},      {"reduce", reductions_solve},
-      {"solve_game", games_solve},     {0},
+      {"session", new_session},
+      {"start_search", searches_start},
+      {"run_search", searches_run},
+      {"list_nodes", searches_list},
+      {"conclude", searches_conclude},
+      {"refresh", refresh},
+      {"open_space", spaces_open},
+      {"lend", spaces_lend},
+      {"explore", explore_space},
+      {"reduce", reductions_solve},
+      {"solve_game", games_solve},
+      {"optimize", optimizations_solve},
+      {"list_population", optimizations_list_population},
+      {0},
   };
   luaL_setfuncs(L, functions, 0);
   set_integer(L, "from_user", FROM_USER);
@@ -105,7 +113,7 @@ StopReason sessions_perform_with_grace(Session *session, lua_State *L, Protected
     budget->limits.seconds = allowance;
     budget->started = session->idle_since = machine_seconds();
   }
-  RandomState random = session->guard.aside; /* looking must not change what comes next */
+  Random random = session->guard.aside; /* looking must not change what comes next */
   uint64_t interpreted = session->engine.interpreted;
   budget->stop = STOP_NONE;
   session_perform(session, L, body, data);

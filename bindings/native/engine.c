@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "bindings/interpreted/interpreter.h"
+#include "bindings/interpreted/tasks.h"
 #include "bindings/native/services.h"
 #include "bindings/native/toolchain.h"
 #include "bindings/session/states.h"
@@ -48,7 +49,7 @@ static void install_kernel(Session *session, lua_State *L) {
   size_t count = lua_rawlen(L, -1);
   if (!buffer_reserve(&engine->data, count * sizeof(void *), budget) ||
       !buffer_reserve(&engine->arena, FIRST_ARENA, budget) ||
-      !state_list_reserve(&session->space.children, FIRST_CHILDREN, budget)) {
+      !state_list_reserve(&session->space.children, kernel->expand ? FIRST_CHILDREN : 0, budget)) {
     return;
   }
   for (size_t i = 0; i < count; i++) {
@@ -105,6 +106,10 @@ static int interpret_play(void *context, const Word *state, Turn *turn) {
 
 static int interpret_descend(void *context, const Word *state, Descent *descent) {
   return review(context, interpreter_expand(context, state, descent));
+}
+
+static bool interpret_perform(void *context, Task *task) {
+  return review(context, tasks_perform(context, task) ? 0 : SPACE_STOPPED) == 0;
 }
 
 static void tell_fault(Session *session, lua_State *L, void *data) {
@@ -170,14 +175,19 @@ static int replay_is_goal(void *context, const Word *state) {
   return recover(session) ? space_is_goal(&session->space, state) : SPACE_STOPPED;
 }
 
+static bool replay_perform(void *context, Task *task) {
+  Session *session = context;
+  return recover(session) && session->space.operations.perform(context, task);
+}
+
 bool engine_start(Session *session) {
-  services_provide(&session->machine);
+  services_provide(session);
   session->engine.interpreting = (SpaceOperations){
       interpret_expand,    interpret_precede, interpret_descend, interpreter_estimate,
-      interpreter_is_goal, interpreter_rank,  interpret_play,
+      interpreter_is_goal, interpreter_rank,  interpret_play,    interpret_perform,
   };
   session->machine.replay = (SpaceOperations){replay_expand,  replay_precede, replay_descend, replay_estimate,
-                                              replay_is_goal, replay_rank,    replay_play};
+                                              replay_is_goal, replay_rank,    replay_play,    replay_perform};
   session_stop_kernel(session);
   return session_protect(session, follow_schedule, NULL);
 }

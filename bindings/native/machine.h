@@ -1,12 +1,14 @@
 /* What compiled code, a kernel, and the runtime know of each other.
  *
- * A kernel implements SpaceOperations with a Machine as its context. It writes to nothing but the children and its
+ * A kernel implements SpaceOperations with a Machine as its context. It writes to nothing but its results and its
  * own scratch memory, so at any point it may give up and let the interpreter replay the whole operation. */
 #ifndef SEARCHLAB_NATIVE_MACHINE_H
 #define SEARCHLAB_NATIVE_MACHINE_H
 
 #include "bindings/state/value.h"
+#include "core/optimize/genome.h"
 #include "core/space/operations.h"
+#include "core/support/random.h"
 
 #define KERNEL_SYMBOL "searchlab_kernel"
 
@@ -32,10 +34,13 @@ struct Machine {
   char *free, *free_end;   /* what is left of it: local tables take from below, recursive calls from above */
   const void *const *data; /* the contents of the captured tables */
   const SymbolTexts *strings;
-  const Word *goal; /* where the goal is one state */
-  int64_t fuel;     /* turns of a loop that may go by before `refuel` */
-  int depth;        /* of recursive calls */
-  bool has_drawn;   /* this operation has used a random number */
+  const Word *goal;     /* where the goal is one state */
+  int64_t fuel;         /* turns of a loop that may go by before `refuel` */
+  int depth;            /* of recursive calls */
+  const Genome *genome; /* in an optimization */
+
+  Random *random, random_before; /* the generator, and what it was before this operation drew from it, */
+  bool has_drawn;                /* if it has */
 
   int fault;
   Value fault_key, fault_value; /* what a state could not hold */

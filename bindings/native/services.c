@@ -2,7 +2,6 @@
 
 #include "bindings/support/helpers.h"
 
-static const int64_t FULL_TANK = 1 << 14;
 static const int64_t FUEL_PER_LIBRARY_CALL = 64;
 
 static bool refuel(Machine *machine) {
@@ -45,8 +44,6 @@ static bool call_library(Machine *machine, int function, Value *values, int argu
   Session *session = (Session *)machine;
   lua_State *L = session->L;
   if (needs_sweep(session)) return false;
-  if (!machine->has_drawn) session->engine.random_before_draw = *session->guard.random;
-  machine->has_drawn = true;
   machine->fuel -= FUEL_PER_LIBRARY_CALL;
 
   LibraryCall call = {session, function, argument_count, result_count, values};
@@ -61,7 +58,9 @@ static bool is_listed_goal(Machine *machine, const Word *state) {
   return store_contains(&((Session *)machine)->goals, state);
 }
 
-void services_provide(Machine *machine) {
+void services_provide(Session *session) {
+  Machine *machine = &session->machine;
+  machine->random = session->guard.random;
   machine->refuel = refuel;
   machine->intern = intern;
   machine->call_library = call_library;
@@ -69,6 +68,7 @@ void services_provide(Machine *machine) {
 }
 
 void services_undo_draws(Session *session) {
-  if (session->machine.has_drawn) *session->guard.random = session->engine.random_before_draw;
-  session->machine.has_drawn = false;
+  Machine *machine = &session->machine;
+  if (machine->has_drawn) *machine->random = machine->random_before;
+  machine->has_drawn = false;
 }

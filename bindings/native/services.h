@@ -4,7 +4,9 @@
 
 #include "bindings/session/session.h"
 
-void services_provide(Machine *machine);
+enum { FULL_TANK = 1 << 14 };
+
+void services_provide(Session *session);
 
 /* Takes back the random numbers that the failed operation drew, so that its replay draws the same. */
 void services_undo_draws(Session *session);

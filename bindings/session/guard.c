@@ -87,11 +87,11 @@ bool guard_account(lua_State *L, size_t before, size_t after) {
 }
 
 /* lmathlib keeps its generator in a userdata, the one upvalue of math.random. */
-static RandomState *find_random_state(lua_State *L, int random) {
-  if (!lua_getupvalue(L, random, 1) || lua_type(L, -1) != LUA_TUSERDATA || lua_rawlen(L, -1) != sizeof(RandomState)) {
+static Random *find_random_state(lua_State *L, int random) {
+  if (!lua_getupvalue(L, random, 1) || lua_type(L, -1) != LUA_TUSERDATA || lua_rawlen(L, -1) != sizeof(Random)) {
     luaL_error(L, "searchlab must be loaded before math.random is replaced");
   }
-  RandomState *state = lua_touserdata(L, -1);
+  Random *state = lua_touserdata(L, -1);
   lua_pop(L, 1);
   return state;
 }
@@ -107,7 +107,7 @@ void guard_prepare(Guard *guard, lua_State *L, Budget *budget, int random) {
 }
 
 static void swap_random_streams(Guard *guard) {
-  RandomState current = *guard->random;
+  Random current = *guard->random;
   *guard->random = guard->aside;
   guard->aside = current;
 }

@@ -6,6 +6,7 @@
 #include <lua.h>
 
 #include "core/support/budget.h"
+#include "core/support/random.h"
 
 /* How a host program stops searches on a signal, since the module installs no handler. The host owns one of these
  * and puts its address in the registry under INTERRUPT_KEY. */
@@ -18,10 +19,6 @@ typedef struct {
 
 /* Safe in a signal handler. */
 void interrupt_request(Interrupt *interrupt);
-
-typedef struct {
-  uint64_t words[4];
-} RandomState;
 
 typedef struct Guard {
   lua_State *L; /* NULL unless the guard is up */
@@ -37,8 +34,8 @@ typedef struct Guard {
   lua_Hook old_hook;
   int old_mask, old_count;
 
-  RandomState *random; /* Lua's generator */
-  RandomState aside;   /* the stream that is not in it: the program's while the guard is up, else the callbacks' */
+  Random *random; /* Lua's generator */
+  Random aside;   /* the stream that is not in it: the program's while the guard is up, else the callbacks' */
 } Guard;
 
 /* `random` is the stack index of math.random. May raise. */

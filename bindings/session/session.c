@@ -7,7 +7,7 @@
 
 static const char *const JOB_FIELDS[REF_JOB] = {
     "rules", "predecessors", "reduce", "valid",  "canonical", "heuristic", "goal_test",
-    "f",     "outcome",      "player", "bounds", "on_error",  "layout",
+    "f",     "outcome",      "player", "bounds", "tasks",     "on_error",  "layout",
 };
 
 void session_keep(Session *session, lua_State *L, Ref ref) {
@@ -110,10 +110,13 @@ int session_close(lua_State *L) {
   if (!session->is_open) return 0;
   search_close(&session->search);
   andor_close(&session->reduction);
+  optimizer_close(&session->optimizer);
+  crew_dismiss(session->engine.sharing.crew);
   store_close(&session->states);
   store_close(&session->goals);
   space_close(&session->space);
-  Buffer *buffers[] = {&session->layers, &session->engine.arena, &session->engine.data, &session->engine.moves};
+  Engine *engine = &session->engine;
+  Buffer *buffers[] = {&session->layers, &engine->arena, &engine->data, &engine->moves, &engine->sharing.memory};
   for (size_t i = 0; i < sizeof buffers / sizeof buffers[0]; i++) buffer_free(buffers[i], &session->budget);
   luaL_unref(L, LUA_REGISTRYINDEX, session->anchor);
   session->is_open = false;
@@ -141,6 +144,10 @@ void session_set_counters(const Session *session, lua_State *L) {
   set_integer(L, "interpreted", (lua_Integer)session->engine.interpreted);
   set_tidy_number(L, "bound", counters->bound);
   set_number(L, "memory_mb", (double)session->budget.memory_peak / (1 << 20));
+  if (!session->has[REF_TASKS]) return;
+  const Optimizer *optimizer = &session->optimizer;
+  set_integer(L, "evaluations", (lua_Integer)optimizer->evaluations);
+  if (optimizer->has_best) set_tidy_number(L, "fitness", optimizer_signed(optimizer, optimizer->best_cost));
 }
 
 static Limits read_limits(lua_State *L, int job) {

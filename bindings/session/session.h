@@ -12,7 +12,9 @@
 #include "bindings/session/guard.h"
 #include "bindings/state/layout.h"
 #include "core/andor/andor.h"
+#include "core/optimize/optimizer.h"
 #include "core/path/search.h"
+#include "core/support/crew.h"
 
 #define SESSION_TYPE "searchlab.session"
 
@@ -29,6 +31,7 @@ typedef enum {
   REF_OUTCOME,
   REF_PLAYER,
   REF_BOUNDS,
+  REF_TASKS,
   REF_ON_ERROR,
   REF_LAYOUT,
   REF_JOB,
@@ -68,6 +71,13 @@ typedef struct {
 } Expansion;
 
 typedef struct {
+  size_t threads;
+  Crew *crew;             /* once it has been needed */
+  Buffer memory;          /* a machine and an arena for each thread */
+  size_t calls, solitude; /* after the crew has left work undone, it sits out this many */
+} Sharing;
+
+typedef struct {
   const SpaceOperations *kernel; /* while it runs */
   SpaceOperations interpreting;  /* what stands in for it otherwise */
   Buffer arena, data, moves;
@@ -75,7 +85,7 @@ typedef struct {
   double ask_at;    /* or the time at which it is */
   unsigned version; /* of the format when those two were read */
   uint64_t interpreted;
-  RandomState random_before_draw;
+  Sharing sharing;
 } Engine;
 
 struct Session {
@@ -102,7 +112,9 @@ struct Session {
   /* What it is used for: one of these. */
   Search search;
   AndOr reduction;
-  Store states; /* of a space */
+  Optimizer optimizer;
+  const Population *watched; /* while the script is shown a generation */
+  Store states;              /* of a space */
   Buffer layers;
 };
 

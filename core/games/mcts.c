@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "core/games/game.h"
+#include "core/support/random.h"
 
 /* A random game that lasts this long may never end, and counts as 0. */
 enum { LONGEST_PLAYOUT = 10000 };
@@ -30,14 +31,6 @@ typedef struct {
 } Mcts;
 
 static inline Node *node_at(const Mcts *self, uint32_t index) { return (Node *)self->nodes.data + index; }
-
-/* SplitMix64. */
-static inline uint64_t roll(Mcts *self) {
-  uint64_t mixed = self->dice += 0x9E3779B97F4A7C15U;
-  mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9U;
-  mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EBU;
-  return mixed ^ mixed >> 31;
-}
 
 static inline double note_outcome(Mcts *self, double outcome) {
   if (UNLIKELY(fabs(outcome) > self->magnitude) && !isinf(outcome)) self->magnitude = fabs(outcome);
@@ -121,7 +114,7 @@ static inline double play_out(Mcts *self, uint32_t index) {
   int due = node_at(self, index)->player;
   const Word *state = state_list_state(&self->states, index);
   for (int moves = 0; moves < LONGEST_PLAYOUT; moves++) {
-    Turn turn = {.is_random = true, .dice = (uint32_t)roll(self)};
+    Turn turn = {.is_random = true, .dice = (uint32_t)random_split(&self->dice)};
     if (game_play(game, state, due, &turn) == SPACE_STOPPED) return NAN;
     const Child *child = space_child(space, 0, 0);
     game->counters->expanded++;

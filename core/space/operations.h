@@ -2,7 +2,7 @@
 #ifndef SEARCHLAB_OPERATIONS_H
 #define SEARCHLAB_OPERATIONS_H
 
-#include "core/space/state.h"
+#include "core/space/task.h"
 
 typedef struct {
   double cost;
@@ -87,6 +87,9 @@ typedef struct {
 
   /* As `expand`, for a game. */
   int (*play)(void *context, const Word *state, Turn *turn);
+
+  /* The only operation of an optimization. False when stopped. */
+  bool (*perform)(void *context, Task *task);
 } SpaceOperations;
 
 #endif

@@ -40,12 +40,8 @@ bool budget_poll(Budget *budget) {
   return !budget->stop;
 }
 
-bool budget_review(Budget *budget, uint64_t expanded, uint64_t generated) {
-  if (expanded >= budget->limits.expanded) return budget_stop(budget, STOP_EXPANDED);
-  if (generated >= budget->limits.evaluations) return budget_stop(budget, STOP_EVALUATIONS);
-  if (!budget_poll(budget)) return false;
-
-  /* The stride follows the cost of an expansion, so that slow callbacks do not delay the clock. */
+/* The stride follows the cost of an expansion, so that slow callbacks do not delay the clock. */
+static void adjust_stride(Budget *budget) {
   double now = machine_seconds();
   if (now - budget->last_review > REVIEW_SECONDS) {
     budget->review_stride = budget->review_stride / 4 + 1;
@@ -53,7 +49,20 @@ bool budget_review(Budget *budget, uint64_t expanded, uint64_t generated) {
     budget->review_stride *= 2;
   }
   budget->last_review = now;
+}
 
+bool budget_review_ticks(Budget *budget) {
+  if (!budget_poll(budget)) return false;
+  adjust_stride(budget);
+  budget->next_review = budget->ticks + budget->review_stride;
+  return true;
+}
+
+bool budget_review(Budget *budget, uint64_t expanded, uint64_t generated) {
+  if (expanded >= budget->limits.expanded) return budget_stop(budget, STOP_EXPANDED);
+  if (generated >= budget->limits.evaluations) return budget_stop(budget, STOP_EVALUATIONS);
+  if (!budget_poll(budget)) return false;
+  adjust_stride(budget);
   uint64_t next = expanded + (budget->limits.evaluations == UINT64_MAX ? budget->review_stride : 1);
   if (budget->limits.expanded < next) next = budget->limits.expanded;
   budget->next_review = budget->pause_expanded < next ? budget->pause_expanded : next;

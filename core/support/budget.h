@@ -44,7 +44,7 @@ typedef struct Budget {
   uint64_t pause_expanded; /* a run that goes a little at a time pauses at this count, */
   double pause_time;       /* or at this time */
 
-  uint64_t next_review, review_stride;
+  uint64_t ticks, next_review, review_stride;
   double last_review, last_report;
 } Budget;
 
@@ -61,6 +61,13 @@ bool budget_review(Budget *budget, uint64_t expanded, uint64_t generated);
 /* Whether one more state may be expanded. Nearly always a single comparison. */
 static inline bool budget_allows(Budget *budget, uint64_t expanded, uint64_t generated) {
   return LIKELY(expanded < budget->next_review) || budget_review(budget, expanded, generated);
+}
+
+bool budget_review_ticks(Budget *budget);
+
+/* As budget_allows, for work that is not an expansion. */
+static inline bool budget_ticks(Budget *budget) {
+  return LIKELY(++budget->ticks < budget->next_review) || budget_review_ticks(budget);
 }
 
 bool budget_is_pause_due(const Budget *budget, uint64_t expanded);

@@ -156,8 +156,36 @@ local function for_games(summary, takes, counters, defaults)
   return { summary = summary, takes = set("player " .. takes), counters = counters, defaults = defaults or {} }
 end
 
+---@param summary string
+---@param takes string
+---@param counter string?
+---@return searchlab.Algorithm
+local function optimizer(summary, takes, counter)
+  return {
+    summary = summary,
+    takes = set("generations stall stall_on target initial on_generation " .. takes),
+    counters = { "evaluations", "generations", counter },
+    defaults = {},
+  }
+end
+
 return {
   problem = paths,
+  ---@type table<string, searchlab.Algorithm>
+  optimization = {
+    genetic = optimizer(
+      "selection, crossover and mutation, for any genome",
+      "preset population selection tournament_size crossover crossover_rate mutation mutation_rate step elite "
+        .. "competition improve"
+    ),
+    annealing = optimizer("a walk that takes ever fewer losses", "neighbor step temperature cooling"),
+    hill_climbing = optimizer(
+      "a walk that takes no losses, and restarts",
+      "neighbor step restarts patience",
+      "restarts"
+    ),
+    differential_evolution = optimizer("for numbers; it tunes itself", "population improve", "restarts"),
+  },
   ---@type table<string, searchlab.Algorithm>
   game = {
     minimax = for_games("as taught: every move, to a depth", "heuristic max_depth", { "evaluations" }),

@@ -21,6 +21,8 @@ local PLACES_IN_A_RULE = { apply = 3, cost = 4 }
 ---@return string name
 ---@return searchlab.Place?
 local function culprit(job, source, name)
+  local task = job.tasks and job.tasks[source]
+  if task then return task.name, errors.definition(task.callbacks[task.name]) end
   name = SOURCES[source] or name
   local callback = job.rules[source] and job.rules[source][PLACES_IN_A_RULE[name]] or job[name]
   if name == "cost" and job.outcome then name = "urgency" end
@@ -36,7 +38,7 @@ function complaints.not_plain(job, state, source)
     errors.raise("%s", select(2, plain.measure(state, name)))
   end
   local name, place = culprit(job, source, "apply")
-  errors.raise_at(place, "after %s, %s", name, select(2, plain.measure(state, "s")))
+  errors.raise_at(place, "after %s, %s", name, select(2, plain.measure(state, job.tasks and "x" or "s")))
 end
 
 local COMPLAINTS = {

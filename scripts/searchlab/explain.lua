@@ -23,6 +23,7 @@ local solve = require "searchlab.solve"
 ---@field source string?
 
 local SAMPLE = { engine = "lua", max_expanded = 1000, max_seconds = 1 }
+local SAMPLE_OF_GENOMES = { engine = "lua", max_evaluations = 300, max_seconds = 1 }
 
 ---@param part searchlab.Part
 ---@return string
@@ -84,6 +85,11 @@ local function judge_all(job, program)
   local function add(name, callback)
     if type(callback) == "function" then table.insert(verdicts, judge(name, callback, program)) end
   end
+  for _, task in ordered.pairs(job.tasks or {}) do
+    for name, callback in ordered.pairs(task.callbacks) do
+      add(name, callback)
+    end
+  end
   for _, rule in ipairs(job.rules) do
     for index, role in ipairs { "moves", "when", "apply", "cost" } do
       role = job.outcome and role == "cost" and "urgency" or role
@@ -117,7 +123,8 @@ end
 ---@return string? source in C, if it compiles
 return function(problem, options)
   local sample = merge({ start = options.start, goal = options.goal, seed = options.seed }, SAMPLE)
-  local run = problem.reduce and solve.solve or solve.explore
+  if problem.genome then sample = merge(options, SAMPLE_OF_GENOMES) end
+  local run = (problem.reduce or problem.genome) and solve.solve or solve.explore
   run(problem, sample)
 
   local job = plan.solve(problem, options)
@@ -129,7 +136,11 @@ return function(problem, options)
     engine = reason and "lua" or "native",
     engine_reason = reason,
     callbacks = judge_all(job, program),
-    state = { bits = shape.parts[1].size, parts = shape.is_frozen and {} or list_parts(shape.state, "s", {}) },
+    state = {
+      bits = shape.fixed_bits or shape.parts[1].size,
+      parts = (shape.is_frozen or shape.fixed_bits) and {}
+        or list_parts(shape.state, problem.genome and "x" or "s", {}),
+    },
   },
     not refusal and program.source or nil
 end

@@ -72,4 +72,10 @@ function format.number(number)
   return tostring(math.tointeger(number) or tonumber(("%.6f"):format(number)) or number)
 end
 
+---@param number number
+---@return string # whole, or to eight significant digits, since a fitness may be tiny
+function format.fitness(number)
+  return math.type(number) == "integer" and tostring(number) or ("%.8g"):format(number)
+end
+
 return format

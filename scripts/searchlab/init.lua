@@ -1,13 +1,16 @@
 -- searchlab: write a search problem in plain Lua, and solve it at the speed of C. docs/reference.md is the manual.
+local coding = require "searchlab.optimize.coding"
+local genomes = require "searchlab.optimize.genomes"
 local loader = require "searchlab.loader"
 local parts = require "searchlab.parts"
 local problem = require "searchlab.problem"
 local runtime = require "searchlab.runtime"
 local solve = require "searchlab.solve"
 local stepper = require "searchlab.stepper"
+local tryout = require "searchlab.optimize.tryout"
 
 ---@class searchlab
-local lab = { version = "0.1.0", queue = require "searchlab.queue" }
+local lab = { version = "0.1.0", queue = require "searchlab.queue", read = require "searchlab.read" }
 
 ---Declares a script's params and their defaults, and returns them with any overrides.
 lab.params = runtime.entry(loader.params)
@@ -21,11 +24,27 @@ lab.reduction = runtime.entry(problem.new_reduction)
 ---Checks a two-player game and returns it.
 lab.game = runtime.entry(problem.new_game)
 
+---Checks an optimization and returns it.
+lab.optimization = runtime.entry(problem.new_optimization)
+
+---Genomes of n genes: 0s and 1s; numbers within bounds; or 1 to n in some order.
+lab.bits, lab.integers = runtime.entry(genomes.bits), runtime.entry(genomes.integers)
+lab.reals, lab.permutation = runtime.entry(genomes.reals), runtime.entry(genomes.permutation)
+
+---A genome of the script's own: any plain value, with the functions that make and change it.
+lab.genome = runtime.entry(genomes.own)
+
+---A decoder of bits to numbers from `low` to `high`, and its encoder.
+lab.binary, lab.gray = runtime.entry(coding.binary), runtime.entry(coding.gray)
+
+---The built-in operators, by name.
+lab.selection, lab.crossover, lab.mutation = tryout.selection, tryout.crossover, tryout.mutation
+
 ---Runs a script, or a bundled problem given its bare name, and returns what it returns.
 ---@type fun(name_or_path: string, params?: table<string, any>): any
 lab.load = runtime.entry(function(name, params) return (loader.run(name, params)) end)
 
----Looks for a path from the start to a goal, for a reduction's solution tree, or for a game's best move.
+---Looks for a path from the start to a goal, for a reduction's solution tree, a game's best move or the fittest genome.
 lab.solve = runtime.entry(solve.solve)
 
 ---Solves one problem for many starts and goals.

@@ -23,6 +23,8 @@ local runtime = require "searchlab.runtime"
 ---@field memory_mb number
 ---@field seconds number
 ---@field engine "lua"|"native"
+---@field evaluations integer? these two in an optimization
+---@field fitness number?
 
 ---@class searchlab.Job
 ---@field problem searchlab.Problem
@@ -49,7 +51,9 @@ local runtime = require "searchlab.runtime"
 ---@field outcome function? these three only where a game is being solved
 ---@field player function?
 ---@field bounds function?
+---@field tasks table<integer, searchlab.Task>? in an optimization, in place of all of those
 ---What it is for:
+---@field result function? where it makes its own
 ---@field algorithm string?
 ---@field traits searchlab.Algorithm?
 ---@field promises_optimum boolean?

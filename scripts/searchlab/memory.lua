@@ -2,6 +2,7 @@
 --
 -- A game is often loaded afresh for each position, so its memory is kept for its script rather than for one load.
 local Shape = require "searchlab.state.shape"
+local genomes = require "searchlab.optimize.genomes"
 local ordered = require "searchlab.ordered"
 local problems = require "searchlab.problem"
 
@@ -11,6 +12,7 @@ local problems = require "searchlab.problem"
 ---@field interpreted_seconds number since the last attempt to compile
 ---@field compiling_seconds number in all
 ---@field family string? of a game
+---@field genome searchlab.Genome? of an optimization
 
 local memory = {}
 
@@ -47,9 +49,11 @@ function memory.borrow(problem)
   for index, candidate in ipairs(of_games) do
     if candidate.family == family then return table.remove(of_games, index) end
   end
-  if found and (found.shape.class ~= nil) == has_classes then return found end
+  local genome = problem.genome
+  if found and (found.shape.class ~= nil) == has_classes and found.genome == genome then return found end
   return {
-    shape = Shape.new(has_classes),
+    genome = genome,
+    shape = genome and Shape.for_genomes(genomes.size_in_bits(genome)) or Shape.new(has_classes),
     programs = {},
     interpreted_seconds = 0,
     compiling_seconds = 0,

@@ -1,6 +1,7 @@
--- lab.problem, lab.reduction and lab.game: what they may say, and the checks on it.
+-- lab.problem, lab.reduction, lab.game and lab.optimization: what they may say, and the checks on it.
 local errors = require "searchlab.errors"
 local format = require "searchlab.format"
+local genomes = require "searchlab.optimize.genomes"
 local ordered = require "searchlab.ordered"
 local plain = require "searchlab.state.plain"
 
@@ -30,6 +31,8 @@ local plain = require "searchlab.state.plain"
 ---@field solvable? fun(start: any, goal: any): any
 ---@field label? fun(s: any, ...: any): string
 ---@field show? fun(s: any): string
+---@field defaults? searchlab.Options
+---@field genome? searchlab.Genome only in an optimization
 ---@field primitive? function these two only in a reduction
 ---@field reduce? function
 
@@ -40,6 +43,7 @@ local plain = require "searchlab.state.plain"
 ---@field heuristic? string|searchlab.Heuristic
 ---@field heuristics? table<string, searchlab.Heuristic>
 ---@field show? fun(s: any): string
+---@field defaults? searchlab.Options
 
 ---Every value is from the side of player 1.
 ---@class searchlab.Game: searchlab.Problem
@@ -50,7 +54,28 @@ local plain = require "searchlab.state.plain"
 ---@field urgency? fun(s: any, ...: any): number
 ---@field rewards_speed? boolean
 
----@alias searchlab.Kind "problem"|"reduction"|"game"
+---@class searchlab.ScoredMove
+---@field move string|fun(x: any): ...
+---@field delta fun(x: any, ...: any): number
+---@field apply? fun(x: any, ...: any): any
+
+---@alias searchlab.Neighbor string|searchlab.ScoredMove|fun(x: any): any
+
+---@class searchlab.Optimization
+---@field genome searchlab.Genome
+---@field fitness fun(x: any): number
+---@field minimize? boolean
+---@field maximize? boolean
+---@field target? number
+---@field initial? any[]
+---@field decode? fun(x: any): any
+---@field show? fun(x: any): string
+---@field neighbor? searchlab.Neighbor
+---@field improve? fun(x: any): any
+---@field noisy? boolean
+---@field defaults? searchlab.Options
+
+---@alias searchlab.Kind "problem"|"reduction"|"game"|"optimization"
 
 local problem = {}
 
@@ -99,12 +124,31 @@ local GAME_FIELDS = {
   rewards_speed = "boolean",
 }
 
-local FIELDS_BY_KIND = { problem = FIELDS, reduction = REDUCTION_FIELDS, game = GAME_FIELDS }
+local OPTIMIZATION_FIELDS = {
+  genome = "any",
+  fitness = "function",
+  minimize = "boolean",
+  maximize = "boolean",
+  target = "number",
+  initial = "any",
+  decode = "function",
+  show = "function",
+  neighbor = "function, string or table",
+  improve = "function",
+  noisy = "boolean",
+}
+
+local FIELDS_BY_KIND =
+  { problem = FIELDS, reduction = REDUCTION_FIELDS, game = GAME_FIELDS, optimization = OPTIMIZATION_FIELDS }
+for _, fields in pairs(FIELDS_BY_KIND) do
+  fields.defaults = "table"
+end
 
 local NEEDED = {
   problem = {},
   reduction = { { "primitive", "s" }, { "reduce", "s, add" } },
   game = { { "moves", "s, add" }, { "apply", "s, ..." }, { "outcome", "s" } },
+  optimization = { { "fitness", "x" } },
 }
 
 local OPERATOR_FIELDS = { name = "string", when = "function", apply = "function", cost = "function or number" }
@@ -189,9 +233,24 @@ local function check_heuristics(self, reject)
   end
 end
 
----@param self searchlab.Problem
----@return searchlab.Reject
-local function rejecter(self)
+---@param self searchlab.Optimization
+---@param reject searchlab.Reject
+local function check_optimization(self, reject)
+  if not genomes.is_genome(self.genome) then
+    reject(
+      "genome",
+      "the optimization needs a 'genome' from lab.bits, lab.integers, lab.reals, lab.permutation or lab.genome"
+    )
+  end
+  if not self.minimize == not self.maximize then
+    reject("maximize", "the optimization must say one of minimize = true and maximize = true")
+  end
+  if self.target ~= self.target then reject("target", "the target is NaN") end
+end
+
+---@param self table
+---@return searchlab.Reject # which raises at the line of one of its fields
+function problem.rejecter(self)
   return function(field, ...) errors.raise_at(errors.field_place(problem.place(self), field), ...) end
 end
 
@@ -201,10 +260,14 @@ function problem.check(self)
   if places[self] == nil then
     errors.raise("expected a problem, made by lab.problem or lab.load, but got %s", format.briefly(self))
   end
-  local reject = rejecter(self)
+  local reject = problem.rejecter(self)
   local kind = kinds[self]
   check_fields(self, FIELDS_BY_KIND[kind], "the " .. kind, reject)
-  if self.start == nil then reject(nil, "the %s has no 'start'; add start = the first state", kind) end
+  if kind == "optimization" then
+    check_optimization(self, reject)
+  elseif self.start == nil then
+    reject(nil, "the %s has no 'start'; add start = the first state", kind)
+  end
   check_heuristics(self, reject)
   for _, needed in ipairs(NEEDED[kind]) do
     local name, parameters = table.unpack(needed)
@@ -237,15 +300,15 @@ end
 ---@param kind searchlab.Kind
 ---@return any
 local function new(fields, kind)
-  if type(fields) ~= "table" then errors.raise("lab.%s takes a table: lab.%s { start = ..., ... }", kind, kind) end
+  if type(fields) ~= "table" then errors.raise("lab.%s takes a table: lab.%s { ... }", kind, kind) end
   local self = adopt(fields, kind, errors.caller())
   problem.check(self)
 
   local function check_state(field, state, name)
     local _, fault = plain.measure(state, name)
-    if fault then rejecter(self)(field, "%s", fault) end
+    if fault then problem.rejecter(self)(field, "%s", fault) end
   end
-  check_state("start", self.start, "start")
+  if self.start ~= nil then check_state("start", self.start, "start") end
   if self.goal ~= nil and type(self.goal) ~= "function" then check_state("goal", self.goal, "goal") end
   for index, goal in ipairs(self.goals or {}) do
     check_state("goals", goal, ("goals[%d]"):format(index))
@@ -264,6 +327,28 @@ function problem.new_reduction(fields) return new(fields, "reduction") end
 ---@param fields searchlab.Game
 ---@return searchlab.Game
 function problem.new_game(fields) return new(fields, "game") end
+
+---@param fields searchlab.Optimization
+---@return searchlab.Optimization
+function problem.new_optimization(fields) return new(fields, "optimization") end
+
+---@param kind searchlab.Kind
+---@return string # such as "a game"
+function problem.with_article(kind) return (kind == "optimization" and "an " or "a ") .. kind end
+
+---Refuses the kinds of script that a tool has no use for.
+---@param self any
+---@param tool string
+---@param ... searchlab.Kind those that it takes
+function problem.demand(self, tool, ...)
+  problem.check(self)
+  local taken = {}
+  for index, kind in ipairs { ... } do
+    if kind == kinds[self] then return end
+    taken[index] = problem.with_article(kind)
+  end
+  errors.raise("%s takes %s, not %s", tool, table.concat(taken, " or "), problem.with_article(kinds[self]))
+end
 
 ---@param self searchlab.Problem
 ---@param ... string
@@ -304,7 +389,7 @@ function problem.heuristic(self, choice)
     local name, only = next(named)
     if name and next(named, name) then
       local names = table.concat(ordered.keys(named), ", ")
-      rejecter(self)(
+      problem.rejecter(self)(
         "heuristics",
         "the problem has several heuristics and no default; set heuristic to one of %s",
         names
@@ -319,11 +404,14 @@ function problem.heuristic(self, choice)
 end
 
 ---@param self searchlab.Problem
----@param state searchlab.State
+---@param state searchlab.State or a genome
 ---@return string
 function problem.show(self, state)
+  state = plain.copy(state)
+  local decode = (self --[[@as searchlab.Optimization]]).decode
+  if decode then state = decode(state) end
   if not self.show then return format.plainly(state) end
-  local text = self.show(plain.copy(state))
+  local text = self.show(state)
   if type(text) == "string" or type(text) == "number" then return tostring(text) end
   return errors.raise_at(errors.definition(self.show), "show returned %s, not a string", format.briefly(text))
 end

@@ -40,6 +40,14 @@ local runtime = require "searchlab.runtime"
 ---@field depth? integer
 ---@field evaluations? integer
 ---@field simulations? integer
+---@field best? any these only for an optimization
+---@field decoded? any
+---@field fitness? number
+---@field generations? integer
+---@field restarts? integer
+---@field history? searchlab.Generation[]
+---@field stopped_by? string
+---@field noisy? boolean
 
 ---@class searchlab.Census: searchlab.Run
 ---@field states integer
@@ -73,7 +81,7 @@ end
 ---@param job searchlab.Job
 ---@param outcome table
 ---@return table # the fields of every run
-local function common(job, outcome)
+function results.common(job, outcome)
   local engine, reason = job.engine:verdict(outcome)
   return {
     status = outcome.status,
@@ -115,7 +123,7 @@ end
 ---@param outcome table
 ---@return searchlab.Result
 function results.of_search(job, outcome)
-  local result, path = common(job, outcome), take_path(job, outcome)
+  local result, path = results.common(job, outcome), take_path(job, outcome)
   result.algorithm, result.h_start = job.algorithm, job.h_start
   for _, counter in ipairs(job.traits.counters) do
     result[counter] = outcome[counter]
@@ -142,7 +150,7 @@ end
 ---@param outcome table
 ---@return searchlab.Result
 function results.of_game(job, outcome)
-  local result, line = common(job, outcome), take_path(job, outcome)
+  local result, line = results.common(job, outcome), take_path(job, outcome)
   result.algorithm, job.has_value = job.algorithm, line ~= nil
   for _, counter in ipairs(job.traits.counters) do
     result[counter] = outcome[counter] or 0
@@ -162,7 +170,7 @@ end
 ---@param outcome table
 ---@return searchlab.Census
 function results.of_exploring(job, outcome)
-  local census = common(job, outcome)
+  local census = results.common(job, outcome)
   census.states, census.edges, census.goals = outcome.stored, outcome.generated, outcome.goals
   census.layers, census.depth = outcome.layers, math.max(#outcome.layers - 1, 0)
   census.farthest, census.complete = outcome.farthest, outcome.complete

@@ -45,6 +45,27 @@ runtime.conclude = nil
 ---@type fun(session: searchlab.Session): table
 runtime.solve_game = nil
 
+---@type fun(session: searchlab.Session): table
+runtime.optimize = nil
+
+---The genomes of the generation that is being shown, and their fitnesses.
+---@type fun(session: searchlab.Session): any[]?, number[]?
+runtime.list_population = nil
+
+---The first key at which a value is not such a genome, if there is one.
+---@type fun(genome: searchlab.Genome, value: any): integer?
+runtime.find_fault = nil
+
+---A built-in operator, by name. The settings have a `seed`, and for these two a `genome` and perhaps positions.
+---@type fun(name: string, settings: table, a: number[], b: number[]): number[], number[]
+runtime.cross = nil
+
+---@type fun(name: string, settings: table, x: number[]): number[]
+runtime.mutate = nil
+
+---@type fun(name: string, settings: table, fitnesses: number[]): integer[]
+runtime.pick = nil
+
 ---Puts any kernel aside, and reads the engine's schedule again.
 ---@type fun(session: searchlab.Session)
 runtime.refresh = nil

@@ -14,6 +14,7 @@ local solve = {}
 local function perform(job)
   local session <close> = runtime.session(job)
   if not job.traits then return runtime.explore(session, job.options.max_depth) end
+  if job.tasks then return runtime.optimize(session) end
   if job.outcome then return runtime.solve_game(session) end
   if job.reduce then return runtime.reduce(session) end
   if job.traits.solver then
@@ -29,15 +30,13 @@ end
 ---@return any result
 function solve.run(job)
   local outcome = perform(job)
-  local result = (job.outcome and results.of_game or job.traits and results.of_search or results.of_exploring)(
-    job,
-    outcome
-  )
+  local conclude = job.result or job.outcome and results.of_game or job.traits and results.of_search
+  local result = (conclude or results.of_exploring)(job, outcome)
   job:finish(outcome.limit)
   return result
 end
 
----@param problem searchlab.Problem|searchlab.Reduction
+---@param problem searchlab.Problem|searchlab.Reduction|searchlab.Optimization
 ---@param options? searchlab.Options
 ---@return searchlab.Result
 function solve.solve(problem, options)
@@ -91,6 +90,7 @@ function solve.solve_each(problem, queries, options)
     all[index] = solve.run(job)
     trusted = job.engine.is_running
       and not job.solvable
+      and not job.tasks
       and not job.has_labelled
       and not job.traits.solver
       and job.engine.program

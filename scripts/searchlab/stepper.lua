@@ -34,7 +34,7 @@ local stepper = {}
 ---@param job searchlab.Job
 ---@return searchlab.Search
 function stepper.open(job)
-  if job.reduce or job.outcome or job.traits.solver then
+  if job.reduce or job.outcome or job.tasks or job.traits.solver then
     errors.raise(
       "only the built-in path algorithms can be stepped or traced, and %s is not one here",
       job.algorithm
@@ -188,10 +188,7 @@ local ORDERS_BY_COST = { astar = true, ucs = true, branch_and_bound = true }
 ---@return nil
 ---@return searchlab.Search # for the loop to close
 function stepper.solutions(problem, given)
-  problems.check(problem)
-  if problems.kind(problem) ~= "problem" then
-    errors.raise("solutions takes a problem, not a %s", problems.kind(problem))
-  end
+  problems.demand(problem, "solutions", "problem")
   local options = type(given) == "table" and require("searchlab.options").merge(given)
     or require("searchlab.options").check(given)
   local optimal = options.optimal

@@ -1,4 +1,4 @@
-/* The end of every kernel: SpaceOperations, made of the compiled callbacks. The compiler has defined
+/* The end of a search's kernel: SpaceOperations, made of the compiled callbacks. The compiler has defined
  *   WORDS and IDENTITY        the format of a state
  *   USES_SCRATCH, DESCENDS    whether the arena or the library is used, and whether `descend` is
  *   test_goal, estimate       (m, state, &answer)
@@ -8,25 +8,17 @@
  *   follow_rules, follow_promising, follow_predecessors   (m, state, &brood)
  */
 
-ALWAYS_INLINE void begin(Machine *m) {
-  if (!USES_SCRATCH) return;
-  m->free = m->arena;
-  m->free_end = m->arena_end;
-  m->depth = 0;
-  m->has_drawn = false;
-}
-
 static int kernel_expand(void *context, const Word *state) {
   Machine *m = context;
   Brood brood = {.end = m->children};
-  begin(m);
+  begin(m, USES_SCRATCH);
   return follow_rules(m, state, &brood) ? (int)count_children(m, &brood) : m->replay.expand(m, state);
 }
 
 static int kernel_precede(void *context, const Word *state) {
   Machine *m = context;
   Brood brood = {.end = m->children};
-  begin(m);
+  begin(m, USES_SCRATCH);
   return follow_predecessors(m, state, &brood) ? (int)count_children(m, &brood) : m->replay.precede(m, state);
 }
 
@@ -34,7 +26,7 @@ static int kernel_descend(void *context, const Word *state, Descent *descent) {
   Machine *m = context;
   Brood brood = {.end = m->children, .is_descending = true, .descent = *descent};
   bool is_goal;
-  begin(m);
+  begin(m, USES_SCRATCH);
   if (!DESCENDS || !test_goal(m, state, &is_goal)) return m->replay.descend(m, state, descent);
   if (UNLIKELY(is_goal)) return SPACE_AT_GOAL;
   if (!follow_rules(m, state, &brood)) return m->replay.descend(m, state, descent);
@@ -46,21 +38,21 @@ static int kernel_descend(void *context, const Word *state, Descent *descent) {
 static double kernel_estimate(void *context, const Word *state) {
   Machine *m = context;
   double h;
-  begin(m);
+  begin(m, USES_SCRATCH);
   return estimate(m, state, &h) ? h : m->replay.estimate(m, state);
 }
 
 static int kernel_is_goal(void *context, const Word *state) {
   Machine *m = context;
   bool is_goal;
-  begin(m);
+  begin(m, USES_SCRATCH);
   return test_goal(m, state, &is_goal) ? is_goal : m->replay.is_goal(m, state);
 }
 
 static double kernel_rank(void *context, double g, double h, uint32_t depth) {
   Machine *m = context;
   double f;
-  begin(m);
+  begin(m, USES_SCRATCH);
   return rank(m, g, h, depth, &f) ? f : m->replay.rank(m, g, h, depth);
 }
 
@@ -83,7 +75,7 @@ ALWAYS_INLINE int take_turn(Machine *m, const Word *state, Turn *turn, bool is_s
 
 static int kernel_play(void *context, const Word *state, Turn *turn) {
   Machine *m = context;
-  begin(m);
+  begin(m, USES_SCRATCH);
   int count = !PLAYS                         ? -1
               : IS_RANDOM && turn->is_random ? take_turn(m, state, turn, false, false, true)
               : !IS_RANDOM && turn->is_selective
@@ -93,5 +85,5 @@ static int kernel_play(void *context, const Word *state, Turn *turn) {
 }
 
 const SpaceOperations searchlab_kernel = {
-    kernel_expand, kernel_precede, kernel_descend, kernel_estimate, kernel_is_goal, kernel_rank, kernel_play,
+    kernel_expand, kernel_precede, kernel_descend, kernel_estimate, kernel_is_goal, kernel_rank, .play = kernel_play,
 };

@@ -15,6 +15,15 @@ __attribute__((cold, noinline, unused)) static void note_fault(Machine *m, int f
     return false;        \
   }
 
+/* Every operation starts with this. */
+ALWAYS_INLINE void begin(Machine *m, bool uses_scratch) {
+  if (!uses_scratch) return;
+  m->free = m->arena;
+  m->free_end = m->arena_end;
+  m->depth = 0;
+  m->has_drawn = false;
+}
+
 typedef struct {
   bool is_over;
   double value;
@@ -29,9 +38,9 @@ typedef struct {
     name##t = new_t, name##i = new_i, name##f = new_f; \
   } while (0)
 
-/* Once for each turn of a loop that may be long. */
-#define BURN_FUEL() \
-  if (UNLIKELY(--m->fuel < 0) && !m->refuel(m)) return false
+/* For the turns of a loop that may be long. */
+#define BURN_FUEL(turns) \
+  if (UNLIKELY((m->fuel -= (turns)) < 0) && !m->refuel(m)) return false
 
 /* A recursive call is a jump: the registers that it would overwrite wait here. */
 ALWAYS_INLINE Value *stack_push(Machine *m, size_t count) {

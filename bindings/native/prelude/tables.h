@@ -32,6 +32,11 @@ ALWAYS_INLINE void *arena_take(Machine *m, size_t size) {
   return m->free - size;
 }
 
+__attribute__((noinline, unused)) static void *arena_copy(Machine *m, const void *bytes, size_t size) {
+  void *copy = arena_take(m, size);
+  return copy ? __builtin_memcpy(copy, bytes, size) : NULL;
+}
+
 ALWAYS_INLINE Table *table_new(Machine *m, uint32_t field_count, uint32_t item_room) {
   Table *table = arena_take(m, sizeof(Table) + (field_count + item_room) * sizeof(Value));
   if (!table) return NULL;

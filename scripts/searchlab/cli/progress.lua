@@ -20,19 +20,23 @@ end
 ---@return any ...
 function progress.run(search, job, host)
   if not host.has_terminal then return search(job) end
-  local last
+  local last_work, last_seconds = 0, 0
   function job.on_progress(now)
-    local rate = (now.generated - (last and last.generated or 0)) / (now.seconds - (last and last.seconds or 0))
-    local line = "bound %s | %s nodes | %s/s | %.0f MiB | %.0f s%s"
-    local note = now.engine == "lua" and " | in Lua" or ""
-    local bound = format.number(now.bound)
+    local work, noun = now.evaluations or now.generated, now.evaluations and "evaluations" or "nodes"
+    local rate = (work - last_work) / (now.seconds - last_seconds)
+    local mark = now.evaluations and "best " .. (now.fitness and format.fitness(now.fitness) or "none")
+      or "bound " .. format.number(now.bound)
+    local line, note = "%s | %s %s | %s/s | %.0f MiB | %.0f s%s", now.engine == "lua" and " | in Lua" or ""
     io.stderr:write(
       CLEAR_LINE,
-      line:format(bound, roughly(now.generated), roughly(rate), now.memory_mb, now.seconds, note)
+      line:format(mark, roughly(work), noun, roughly(rate), now.memory_mb, now.seconds, note)
     )
-    last = now
+    last_work, last_seconds = work, now.seconds
   end
-  local _ <close> = setmetatable({}, { __close = function() io.stderr:write(last and CLEAR_LINE or "") end })
+  local _ <close> = setmetatable(
+    {},
+    { __close = function() io.stderr:write(last_seconds > 0 and CLEAR_LINE or "") end }
+  )
   return search(job)
 end
 

@@ -1,6 +1,7 @@
 -- What the commands that take a script share: its params, the options as flags, and where the output goes.
 local errors = require "searchlab.errors"
 local format = require "searchlab.format"
+local kinds = require "searchlab.options.kinds"
 local loader = require "searchlab.loader"
 local options = require "searchlab.options"
 local problems = require "searchlab.problem"
@@ -13,14 +14,14 @@ local script = {}
 function script.describe(parser, has_flag, is_interactive)
   parser:argument(
     "script",
-    "A Lua file that returns a problem or a game, or the name of a bundled one (see: searchlab list)."
+    "A Lua file that returns a problem, a game or an optimization, or the name of a bundled one (see: searchlab list)."
   )
   parser
     :argument("params", "Overrides for the script's lab.params, such as discs=8.")
     :args("*")
     :argname "<name=value>"
   for _, option in ipairs(options.all) do
-    if has_flag(option) then
+    if has_flag(option) and not option.kind.is_lua_only then
       local flag = (option.name == "algorithm" and "-a --" or "--") .. option.name:gsub("_", "-")
       parser:option(flag, option.help):argname(option.kind.is_numeric and "<n>" or "<value>"):target(option.name)
     end
@@ -55,7 +56,7 @@ local function read_state(text, flag, problem)
   local ok, state = pcall(load("return " .. text, "=" .. flag, "t", {}) or error)
   if ok and state ~= nil then return state end
   local message = "--%s must be a state as Lua writes it, such as '%s'; a script's params are written %s=..."
-  errors.raise(message, flag, format.briefly(problem.start), flag)
+  errors.raise(message, flag, format.briefly(problem.start or { 1, 2, 3 }), flag)
 end
 
 ---@param text string
@@ -65,7 +66,17 @@ local function read_formula(text)
   return chunk and chunk() or errors.raise "--f must be a Lua expression of g, h and depth, such as 'g + 2 * h'"
 end
 
-local BOOLEANS = { ["true"] = true, ["false"] = false }
+---@param text string
+---@return any # true, false, a number, or a list of numbers; or else the text itself
+local function read_literal(text)
+  if text == "true" or text == "false" then return text == "true" end
+  local numbers = {}
+  for word in text:gmatch "[^%s,{}]+" do
+    if not tonumber(word) then return text end
+    numbers[#numbers + 1] = tonumber(word)
+  end
+  return numbers[2] and numbers or numbers[1] or text
+end
 
 ---@param arguments table
 ---@param problem searchlab.Problem
@@ -76,14 +87,14 @@ local function read_options(arguments, problem)
     local name = option.name
     ---@type any
     local value = type(arguments[name]) == "string" and arguments[name] or nil
-    if value and (name == "start" or name == "goal") then
+    if value and option.kind == kinds.STATE then
       value = read_state(value, name, problem)
     elseif value and option.kind.is_numeric then
       value = tonumber(value) or value
     elseif value and name == "f" then
       value = read_formula(value)
-    elseif name == "reopen" and BOOLEANS[value] ~= nil then
-      value = BOOLEANS[value]
+    elseif value and option.kind.is_literal then
+      value = read_literal(value)
     end
     chosen[name] = value
   end

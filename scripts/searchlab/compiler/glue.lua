@@ -10,46 +10,10 @@ local glue = {}
 
 local assert, select, type, huge = assert, select, type, math.huge
 
--- A state this small is copied even to be read, which keeps it in registers.
-local WORDS_IN_REGISTERS = 2
+local copy_state = library.intrinsic(function(w, role) return packed.copy(w, "state", role.type.value) end)
+local copy_goal = library.intrinsic(function(w, role) return packed.copy(w, "m->goal", role.type.value) end)
 
----@param w searchlab.Writer
----@param source string
----@param role searchlab.Operand
----@return searchlab.Operand
-local function copy_of(w, source, role)
-  local program = w.program
-  local copy = program:once("copy", w.frame:site(w.pc), function()
-    local new = { name = "copy" .. #w.unit.declarations, role = role.type.value }
-    w.unit:declare(new.name .. "_words[WORDS]", "Word")
-    w.unit:declare(new.name, "Word *")
-    return new
-  end)
-  table.insert(w.lines, function()
-    local is_shared = not copy.is_written and program.words > WORDS_IN_REGISTERS
-    if is_shared then return ("%s = (Word *)%s;"):format(copy.name, source) end
-    return ("state_copy(%s = %s_words, %s, WORDS);"):format(copy.name, copy.name, source)
-  end)
-  local value = packed.read(w, copy, packed.slot(program.shape.state, "0"))
-  return program.loose[copy.role] and packed.loosen(w, value) or value
-end
-
-local copy_state = library.intrinsic(function(w, role) return copy_of(w, "state", role) end)
-local copy_goal = library.intrinsic(function(w, role) return copy_of(w, "m->goal", role) end)
-
----Packs a state as `child`.
-local make_child = library.intrinsic(function(w, state)
-  local whole = w.program.shape.state
-  return w:dispatch(state, function(x, variant)
-    if variant.part == whole then
-      w:line("state_copy(child, %s, WORDS);", variant.copy.name)
-    else
-      w:line "for (int i = 0; i < WORDS; i++) child[i] = 0;"
-      packed.pack(w, "child", packed.slot(whole, "0"), x)
-    end
-    return operand.NIL
-  end)
-end)
+local make_child = library.intrinsic(function(w, state) return packed.store(w, "child", state) end)
 
 local set_class = library.intrinsic(function(w, class)
   local part = w.program.shape.class --[[@as searchlab.Part]]

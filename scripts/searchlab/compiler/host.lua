@@ -5,7 +5,7 @@ local types = require "searchlab.compiler.types"
 local host = {}
 
 ---@param w searchlab.Writer
----@param f function that has no effect but on the random numbers
+---@param f function that has no effect
 ---@param arguments searchlab.Operand[]
 ---@param result_types searchlab.Type[]
 ---@return searchlab.Operand[]

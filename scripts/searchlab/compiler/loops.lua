@@ -12,7 +12,10 @@ local loops = {}
 -- Loops burn no fuel if they and the loops like them around them turn only this often in all.
 local FEW_TURNS = 1024
 
----Notes in a register of its own how often a loop turns, or false if it must burn fuel.
+-- A loop that turns no more often than this burns all its fuel beforehand, which leaves its body free to be vectorised.
+local PREPAID_TURNS = 1 << 16
+
+---Notes in a register of its own how often a loop turns, or false if it must burn fuel as it goes.
 ---@param w searchlab.Writer
 ---@param a integer
 ---@param turns number? at most, if that is known
@@ -24,7 +27,10 @@ local function note_turns(w, a, turns)
       and id % Frame.SIZE < Frame.VARARGS
     if is_outer_loop then product = product * (type.value or type.f and FEW_TURNS or 1) end
   end
-  w:write(a + Frame.LOOPS, product <= FEW_TURNS and operand.number(math.max(turns or 1, 1) + 0.0) or operand.FALSE)
+  if not turns or turns > PREPAID_TURNS then return w:write(a + Frame.LOOPS, operand.FALSE) end
+  turns = math.max(turns, 1)
+  if product > FEW_TURNS then w:burn_fuel(math.ceil(turns)) end
+  w:write(a + Frame.LOOPS, operand.number(turns + 0.0))
 end
 
 ---@param w searchlab.Writer

@@ -32,6 +32,7 @@ local types = require "searchlab.compiler.types"
 ---@field reached table<function, boolean> the functions that were translated
 ---@field declarations string[] C, at file scope
 ---@field uses_scratch boolean?
+---@field draws boolean? random numbers
 ---@field loose table<string, boolean> the roles whose copy of the state must be real tables
 ---@field library any the loaded kernel
 ---@field known table<any, table> whatever is made once, by its kind and its key
@@ -48,7 +49,7 @@ function Program.new(shape, loose, most_steps)
   return setmetatable({
     shape = shape,
     layout = shape.layout,
-    words = (math.max(shape.parts[1].size, 1) + 63) // 64,
+    words = (shape:bits() + 63) // 64,
     loose = loose,
     facts = Facts.new(),
     data = {},

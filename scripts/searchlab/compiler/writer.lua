@@ -272,9 +272,10 @@ function Writer:dispatch(x, body)
 end
 
 ---For a loop that may be long.
-function Writer:burn_fuel()
+---@param turns integer? 1 by default
+function Writer:burn_fuel(turns)
   self.unit.is_unruly = true
-  self:line "BURN_FUEL();"
+  self:line("BURN_FUEL(%d);", turns or 1)
 end
 
 ---A C loop from `first` to `last`.

@@ -25,7 +25,7 @@ local Engine = {}
 Engine.__index = Engine
 
 local QUIET_EXPANSIONS = 1000
-local WORTH_COMPILING_SECONDS = 0.015
+local WORTH_TRANSLATING_SECONDS, WORTH_COMPILING_SECONDS = 0.002, 0.015
 local FREE_COMPILING_SECONDS = 2
 local PROGRAMS_KEPT = 4
 
@@ -72,7 +72,10 @@ function Engine:wait_for_quiet()
   if self.refusal then return end
   local is_eager = self.mode == "native"
   self.patience = (is_eager and 4 or QUIET_EXPANSIONS) << math.min(self.attempts, is_eager and 14 or 6)
-  self.ask_at = runtime.clock() + WORTH_COMPILING_SECONDS + self.seconds
+  local is_settled = self.attempts == 0 and self.job.memory.shape.fixed_bits
+  self.ask_at = runtime.clock()
+    + (is_settled and WORTH_TRANSLATING_SECONDS or WORTH_COMPILING_SECONDS)
+    + self.seconds
 end
 
 function Engine:note_new_layout()
@@ -94,6 +97,15 @@ function Engine:resume()
   if self.mode == "native" then return not self.is_running end
   self.is_running = false
   self:begin_waiting()
+  return true
+end
+
+---After the user's code has had a turn, in a run that would rather check at once than go back to the interpreter.
+---@return boolean # whether the runtime should put its kernel aside and read the schedule again
+function Engine:drop_if_stale()
+  if not self.is_running or self.program.facts:hold() then return false end
+  self.is_running, self.setback = false, "on_generation keeps changing what the callbacks have captured"
+  self:wait_for_quiet()
   return true
 end
 

@@ -33,6 +33,7 @@ local runtime = require "searchlab.runtime"
 ---@field symbols any
 ---@field symbol_count integer the symbols that a string's slot has codes for
 ---@field layout any
+---@field fixed_bits integer?
 ---@field is_frozen boolean?
 ---@field largest integer values in one state
 ---@field repacked integer states rewritten for the sake of new keys
@@ -54,6 +55,19 @@ function Shape.new(has_classes)
   self:start_afresh(has_classes)
   return self
 end
+
+---An optimization has no start, so its first layout holds nothing; or else plain arrays of genes, and is its last.
+---@param fixed_bits integer?
+---@return searchlab.Shape
+function Shape.for_genomes(fixed_bits)
+  local self = Shape.new(false)
+  self.fixed_bits = fixed_bits
+  self:lay_out(0)
+  return self
+end
+
+---@return integer # in a packed state
+function Shape:bits() return self.fixed_bits or math.max(self.parts[1].size, 1) end
 
 ---@param has_classes boolean
 function Shape:start_afresh(has_classes)
@@ -211,7 +225,7 @@ function Shape:lay_out(population)
   end
   local frozen = self.is_frozen and require "searchlab.state.frozen" or {}
   self.layout = runtime.layout {
-    bits = math.max(self.parts[1].size, 1),
+    bits = self:bits(),
     state = self.state.id,
     class = self.class and self.class.id,
     parts = self.parts,

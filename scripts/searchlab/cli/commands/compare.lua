@@ -11,11 +11,12 @@ local report = require "searchlab.cli.report"
 local script = require "searchlab.cli.script"
 local solve = require "searchlab.solve"
 
-local DEFAULT_SECONDS = 10
+local DEFAULT_SECONDS, DEFAULT_EVALUATIONS = 10, 100000
 local USUAL = {
   problem = { "bfs", "ucs", "greedy", "astar", "idastar" },
   reduction = { "bfs", "dfs", "aostar" },
   game = { "minimax", "alphabeta", "pvs", "mcts" },
+  optimization = { "genetic", "annealing", "hill_climbing", "differential_evolution" },
 }
 
 ---@param flags string[] each a list with commas
@@ -125,6 +126,26 @@ local function describe_games(results)
   return report.columns(rows, "", 5) .. "\nThe seconds leave out compiling.\n"
 end
 
+---@param results table[]
+---@return string
+local function describe_optimizations(results)
+  local rows = { { "algorithm", "result", "fitness", "evaluations", "MiB", "seconds" } }
+  for index, result in ipairs(results) do
+    rows[index + 1] = {
+      result.algorithm,
+      result.limit and "limit: " .. result.limit or result.status,
+      result.fitness and format.fitness(result.fitness) or "-",
+      format.count(result.evaluations),
+      ("%.1f"):format(result.memory_mb),
+      ("%.3f"):format(result.seconds - result.setup_seconds),
+    }
+  end
+  return report.columns(rows, "", 3) .. "\nThe seconds leave out compiling.\n"
+end
+
+local DESCRIBERS =
+  { problem = describe, reduction = describe, game = describe_games, optimization = describe_optimizations }
+
 ---@type searchlab.Command
 return {
   summary = "Run several algorithms and heuristics on one problem, side by side.",
@@ -135,7 +156,7 @@ return {
     parser
       :option(
         "-a --algorithm",
-        "Names with commas, or all. By default bfs, ucs, greedy, astar and idastar; all, for a game."
+        "Names with commas, or all. By default bfs, ucs, greedy, astar and idastar; all, for a game or an optimization."
       )
       :count "*"
     parser:option("--heuristic", "Names with commas. By default all that the problem has."):count "*"
@@ -144,6 +165,9 @@ return {
 
   run = function(arguments, host)
     local problem, shared, output = script.open(arguments, host)
+    if problem.genome and not (shared.max_seconds or shared.generations) then
+      shared.max_evaluations = shared.max_evaluations or DEFAULT_EVALUATIONS
+    end
     shared.max_seconds = shared.max_seconds or DEFAULT_SECONDS
     local results, is_interrupted = {}, false
     for index, run in ipairs(plan_runs(problem, arguments, shared)) do
@@ -156,7 +180,7 @@ return {
     if arguments.json then
       require("searchlab.cli.json").write(output, { runs = results })
     else
-      output:write((problems.kind(problem) == "game" and describe_games or describe)(results))
+      output:write(DESCRIBERS[problems.kind(problem)](results))
     end
     return is_interrupted and 1 or 0
   end,

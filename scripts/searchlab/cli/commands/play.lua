@@ -120,7 +120,7 @@ return {
   run = function(arguments, host)
     local problem, settings = script.open(arguments, host)
     local is_game = games.is_game(problem)
-    if problem.reduce then errors.raise "play takes a problem or a game, not a reduction" end
+    problems.demand(problem, "play", "problem", "game")
     if is_game and settings.max_depth == 0 then
       errors.raise "the machine needs a --max-depth of 1 or more to move"
     end

@@ -11,7 +11,17 @@ local solve = require "searchlab.solve"
 
 local DEEPEST_JSON = 10000
 local MOST_STEPS_UNSHARED = 10000
-local COUNTERS = { "expanded", "generated", "reopened", "stored", "max_open", "evaluations", "iterations" }
+local COUNTERS = {
+  "expanded",
+  "generated",
+  "reopened",
+  "stored",
+  "max_open",
+  "evaluations",
+  "iterations",
+  "generations",
+  "restarts",
+}
 
 ---@param problem searchlab.Problem
 ---@param result searchlab.Result
@@ -129,13 +139,17 @@ end
 
 ---@type searchlab.Command
 return {
-  summary = "Find a path to a goal, or the best move in a game, and show it.",
+  summary = "Find a path to a goal, the best move in a game or the fittest genome, and show it.",
 
   describe = function(parser)
-    parser:description "Finds a path to a goal, or the best move in a game. Ctrl-C stops it with the result so far."
+    parser:description "Finds a path, a move or a genome. Ctrl-C stops it with the result so far."
     parser:epilog 'Example: searchlab solve tiles start="8 6 7 2 5 4 3 0 1" goal="1 2 3 4 5 6 7 8 0" -a idastar'
     script.describe(parser, function() return true end)
-    parser:flag("--trace", "Show each step: the node, its children, OPEN and CLOSED. For a game, show the tree.")
+    parser:flag(
+      "--trace",
+      "Show each step: the node, its children, OPEN and CLOSED. "
+        .. "For a game, show the tree; for an optimization, the generations."
+    )
   end,
 
   run = function(arguments, host)
@@ -155,12 +169,21 @@ return {
       if root and not arguments.json then output:write(game_trace.describe(root), "\n") end
       return result, root
     end
-    local run = not arguments.trace and solve.run or games.is_game(problem) and run_traced_game or run_traced
+    local run = (not arguments.trace or problem.genome) and solve.run
+      or games.is_game(problem) and run_traced_game
+      or run_traced
     if run == run_traced_game then options.algorithm = options.algorithm or "alphabeta" end
     local result, steps = progress.run(run, plan.solve(problem, options), host)
     if arguments.json then
       result.trace, result.tree = steps, result.tree and tree_for_json(result)
       require("searchlab.cli.json").write(output, result)
+    elseif problem.genome then
+      local optimum = require "searchlab.cli.optimum"
+      output:write(
+        arguments.trace and optimum.trace(result.history) or "",
+        optimum.describe(problem, result),
+        figures(result)
+      )
     else
       output:write(solution(problem, result), verdict(problem, result), "\n", figures(result))
     end

@@ -131,11 +131,22 @@ library.define(math.ult, function(w, first, second)
   return a and b and operand.boolean(("(uint64_t)%s < (uint64_t)%s"):format(a.i, b.i))
 end)
 
-local random = math.random
-library.define(
-  random,
-  function(w, ...) return host.call(w, random, { ... }, { ... and types.INTEGER.type or types.FLOAT.type })[1] end
-)
+library.define(math.random, function(w, first, second, extra)
+  w.program.uses_scratch, w.program.draws, w.unit.is_unruly = true, true, true
+  if not first then return operand.float(w:let("double", "random_fraction(generator(m))")) end
+  if extra then return w:exit "this call has too many arguments" end
+  local low = arithmetic.whole(w, second and first or operand.number(1))
+  local high = low and arithmetic.whole(w, second or first)
+  if not (low and high) then return nil end
+  return w:branch(
+    not second and high.i .. " == 0",
+    function() return operand.integer(w:let("int64_t", "(int64_t)random_bits(generator(m))")) end,
+    function()
+      w:exit_unless(("%s <= %s"):format(low.i, high.i), "this asks for a random number in an empty interval")
+      return operand.integer(w:let("int64_t", "random_between(generator(m), %s, %s)", low.i, high.i))
+    end
+  )
+end)
 
 -- Debian builds Lua with these leftovers from 5.3.
 for _, name in ipairs { "pow", "cosh", "sinh", "tanh", "log10", "ldexp" } do

@@ -316,4 +316,47 @@ function packed.pack(w, words, slot, value)
   end)
 end
 
+-- A state this small is copied even to be read, which keeps it in registers.
+local WORDS_IN_REGISTERS = 2
+
+---A private copy of a state.
+---@param w searchlab.Writer
+---@param source string its words in C
+---@param role string
+---@return searchlab.Operand
+function packed.copy(w, source, role)
+  local program = w.program
+  local copy = program:once(w.frame:site(w.pc), source, function()
+    local new = { name = "copy" .. #w.unit.declarations, role = role }
+    w.unit:declare(new.name .. "_words[WORDS]", "Word")
+    w.unit:declare(new.name, "Word *")
+    return new
+  end)
+  table.insert(w.lines, function()
+    local is_shared = not copy.is_written and program.words > WORDS_IN_REGISTERS
+    if is_shared then return ("%s = (Word *)%s;"):format(copy.name, source) end
+    return ("state_copy(%s = %s_words, %s, WORDS);"):format(copy.name, copy.name, source)
+  end)
+  local value = packed.read(w, copy, packed.slot(program.shape.state, "0"))
+  return program.loose[copy.role] and packed.loosen(w, value) or value
+end
+
+---Packs any value as a whole state.
+---@param w searchlab.Writer
+---@param words string where to, in C
+---@param state searchlab.Operand
+---@return searchlab.Operand?
+function packed.store(w, words, state)
+  local whole = w.program.shape.state
+  return w:dispatch(state, function(x, variant)
+    if variant.part == whole then
+      w:line("state_copy(%s, %s, WORDS);", words, variant.copy.name)
+    else
+      w:line("for (int i = 0; i < WORDS; i++) %s[i] = 0;", words)
+      packed.pack(w, words, packed.slot(whole, "0"), x)
+    end
+    return operand.NIL
+  end)
+end
+
 return packed

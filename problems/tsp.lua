@@ -1,0 +1,152 @@
+-- The travelling salesman: the shortest round trip through every city, from a TSPLIB file or scattered at random.
+--
+-- A genome is the order of the cities. The genetic algorithm is memetic here: a local search polishes every child.
+local lab = require "searchlab"
+
+local p = lab.params { file = "", cities = 50 }
+
+local CANDIDATES = 8 -- a good tour nearly always goes on to one of a city's nearest few
+
+---@param count integer
+---@return table # as lab.read.tsplib would give
+local function scatter(count)
+  local x, y, dice = {}, {}, 1
+  for city = 1, count do
+    dice = dice * 48271 % 2147483647
+    x[city], y[city] = dice % 1000, dice // 1000 % 1000
+  end
+  local function distance(a, b) return math.floor(math.sqrt((x[a] - x[b]) ^ 2 + (y[a] - y[b]) ^ 2) + 0.5) end
+  return { dimension = count, symmetric = true, distance = distance }
+end
+
+local map = p.file == "" and scatter(p.cities) or lab.read.tsplib(p.file)
+if not map.distance then error(p.file .. " holds a tour, not the distances between cities") end
+local n, distance = map.dimension, map.distance
+
+-- Each city's nearest others. Two cities are at least as far apart as their distances from city 1 differ, so in the
+-- order of those it is enough to look a little way to each side. That need not hold for distances that are just listed.
+local near, order, from_first = {}, {}, {}
+for city = 1, n do
+  order[city], from_first[city] = city, map.weights and 0 or distance(1, city)
+end
+table.sort(order, function(a, b) return from_first[a] < from_first[b] or from_first[a] == from_first[b] and a < b end)
+for rank, city in ipairs(order) do
+  local list, reach = {}, math.huge
+  for way = -1, 1, 2 do
+    for other_rank = rank + way, way > 0 and n or 1, way do
+      local other = order[other_rank]
+      if math.abs(from_first[other] - from_first[city]) > reach then break end
+      local gap, place = distance(city, other), #list + 1
+      if gap < reach then
+        while place > 1 and gap < distance(city, list[place - 1]) do
+          place = place - 1
+        end
+        table.insert(list, place, other)
+        list[CANDIDATES + 1] = nil
+        reach = list[CANDIDATES] and distance(city, list[CANDIDATES]) or reach
+      end
+    end
+  end
+  near[city] = list
+end
+
+---Changes the tour until no move below shortens it. A city is looked at again only once a road of its own has changed.
+---@param tour integer[]
+local function polish(tour)
+  local place, is_waiting, waiting, count = {}, {}, {}, n
+  for at = 1, n do
+    place[at], is_waiting[at], waiting[at] = 0, true, tour[at]
+  end
+  for at = 1, n do
+    place[tour[at]] = at
+  end
+
+  local function wrap(at) return at > n and at - n or at < 1 and at + n or at end
+  local function beside(city, way) return tour[wrap(place[city] + way)] end
+  local function steps(from, to, way) return wrap((place[to] - place[from]) * way) end
+
+  ---Turns the stretch of `length` cities from `first` on back to front.
+  local function reverse(first, length, way)
+    local left, right = place[first], wrap(place[first] + (length - 1) * way)
+    for _ = 1, length // 2 do
+      local one, other = tour[left], tour[right]
+      tour[left], tour[right], place[one], place[other] = other, one, right, left
+      left, right = wrap(left + way), wrap(right - way)
+    end
+  end
+
+  ---Looks for a shorter tour that goes from a to b, and returns the other cities whose roads that changes.
+  local function reroute(a, way)
+    local after_a = beside(a, way)
+    for _, b in ipairs(near[a]) do
+      local gain = distance(a, after_a) - distance(a, b)
+      if gain <= 0 then return end
+
+      -- 2-opt: the stretch from after a up to b is driven the other way.
+      local before_b, after_b = beside(b, -way), beside(b, way)
+      if map.symmetric and gain + distance(b, after_b) > distance(after_a, after_b) + 1e-9 then
+        reverse(after_a, steps(a, b, way), way)
+        return { after_a, b, after_b }
+      end
+
+      -- Or-opt: that stretch, short of b, trades places with the one from b to just before some c.
+      for _, c in ipairs(near[before_b]) do
+        local further_gain = gain + distance(before_b, b) - distance(before_b, c)
+        if further_gain <= 0 then break end
+        local before_c, first, both = beside(c, -way), steps(after_a, b, way), steps(a, c, way) - 1
+        if both > first and further_gain + distance(before_c, c) > distance(before_c, after_a) + 1e-9 then
+          reverse(after_a, both, way)
+          reverse(before_c, both - first, way)
+          reverse(before_b, first, way)
+          return { after_a, before_b, b, before_c, c }
+        end
+      end
+    end
+  end
+
+  while count > 0 do
+    local city, changed = waiting[count], nil
+    for way = 1, map.symmetric and -1 or 1, -2 do
+      changed = changed or reroute(city, way)
+    end
+    if not changed then
+      is_waiting[city], count = false, count - 1
+    else
+      for _, other in ipairs(changed) do
+        if not is_waiting[other] then
+          is_waiting[other], waiting[count + 1], count = true, other, count + 1
+        end
+      end
+    end
+  end
+end
+
+---What it costs to drive the cities from position i to position j the other way.
+---@param tour integer[]
+---@param i integer
+---@param j integer
+---@return number
+local function inversion_delta(tour, i, j)
+  if j - i + 1 == n then return 0 end
+  local before, after = tour[i > 1 and i - 1 or n], tour[j < n and j + 1 or 1]
+  return distance(before, tour[j]) + distance(tour[i], after) - distance(before, tour[i]) - distance(tour[j], after)
+end
+
+return lab.optimization {
+  genome = lab.permutation(n),
+  minimize = true,
+
+  fitness = function(tour)
+    local length = distance(tour[n], tour[1])
+    for at = 2, n do
+      length = length + distance(tour[at - 1], tour[at])
+    end
+    return length
+  end,
+
+  improve = polish,
+  neighbor = map.symmetric and { move = "inversion", delta = inversion_delta } or "shift",
+  show = function(tour) return table.concat(tour, " ") end,
+
+  defaults = { population = 30, selection = "everyone", competition = 1, elite = 0, mutation_rate = 0.1, generations = 300 },
+}
