@@ -71,5 +71,5 @@ return lab.optimization {
     return ("items %s: profit %s, weight %s of %s"):format(table.concat(taken, " "), profit, weight, capacity)
   end,
 
-  defaults = { selection = "everyone", competition = 1 },
+  defaults = { selection = "everyone", competition = 1, elite = 0 },
 }

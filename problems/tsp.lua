@@ -29,7 +29,10 @@ local near, order, from_first = {}, {}, {}
 for city = 1, n do
   order[city], from_first[city] = city, map.weights and 0 or distance(1, city)
 end
-table.sort(order, function(a, b) return from_first[a] < from_first[b] or from_first[a] == from_first[b] and a < b end)
+table.sort(
+  order,
+  function(a, b) return from_first[a] < from_first[b] or from_first[a] == from_first[b] and a < b end
+)
 for rank, city in ipairs(order) do
   local list, reach = {}, math.huge
   for way = -1, 1, 2 do
@@ -121,6 +124,69 @@ local function polish(tour)
   end
 end
 
+---Makes one round trip of several, each time joining the shortest to another where that costs least.
+---@param after integer[] the city that follows each
+local function join_loops(after)
+  while true do
+    local loop_of, shortest, least_size = {}, 1, math.huge
+    for first = 1, n do
+      local city, size = first, 0
+      while not loop_of[city] do
+        loop_of[city], city, size = first, after[city], size + 1
+      end
+      if size > 0 and size < least_size then
+        shortest, least_size = first, size
+      end
+    end
+    if least_size == n then return end
+
+    local least_cost, one, other = math.huge, 0, 0
+    local a = shortest
+    for _ = 1, least_size do
+      local after_a = after[a]
+      local saved = distance(a, after_a)
+      for b = 1, n do
+        local after_b = after[b]
+        local cost = distance(a, after_b) + distance(b, after_a) - distance(b, after_b) - saved
+        if cost < least_cost and loop_of[b] ~= shortest then
+          least_cost, one, other = cost, a, b
+        end
+      end
+      a = after_a
+    end
+    after[one], after[other] = after[other], after[one]
+  end
+end
+
+---Nagata's edge assembly, for one-way roads: the tour takes over a few of its mate's, and then is mended.
+---@param tour integer[]
+---@param mate integer[]
+---@return integer[]
+local function assemble(tour, mate)
+  local after, mate_before, differing = {}, {}, {}
+  for at = 1, n do
+    after[tour[at]], mate_before[mate[at % n + 1]] = tour[at % n + 1], mate[at]
+  end
+  for city = 1, n do
+    if mate_before[after[city]] ~= city then table.insert(differing, city) end
+  end
+  if #differing == 0 then return tour end
+
+  -- Each road that is taken over cuts another city off, which gets the mate's road in its turn, until the ring closes.
+  local first = differing[math.random(#differing)]
+  local cut_off = after[first]
+  repeat
+    local city = mate_before[cut_off]
+    after[city], cut_off = cut_off, after[city]
+  until city == first
+  join_loops(after)
+
+  for at = 2, n do
+    tour[at] = after[tour[at - 1]]
+  end
+  return tour
+end
+
 ---What it costs to drive the cities from position i to position j the other way.
 ---@param tour integer[]
 ---@param i integer
@@ -148,5 +214,16 @@ return lab.optimization {
   neighbor = map.symmetric and { move = "inversion", delta = inversion_delta } or "shift",
   show = function(tour) return table.concat(tour, " ") end,
 
-  defaults = { population = 30, selection = "everyone", competition = 1, elite = 0, mutation_rate = 0.1, generations = 300 },
+  -- Everyone breeds, and a child can replace only its own parent, so no one tour takes over too soon.
+  defaults = {
+    population = math.max(20, math.min(map.symmetric and 100 or 350, 40000 // n)),
+    generations = map.symmetric and 300 or 30 + n // 3,
+    selection = "everyone",
+    crossover = map.symmetric and "order" or assemble,
+    crossover_rate = 1,
+    mutation_rate = map.symmetric and 0.1 or 0,
+    competition = 1,
+    elite = 0,
+    patience = 20 + n // 5,
+  },
 }

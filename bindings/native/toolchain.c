@@ -133,13 +133,17 @@ static int run(lua_State *L) {
   return 2;
 }
 
-/* cpu_flags(): the compiler flags for the instruction sets that this processor has and kernels gain from. */
+/* cpu_flags(wants_widest): the compiler flags for the instruction sets that this processor has and kernels gain from.
+ */
 static int cpu_flags(lua_State *L) {
-  bool is_modern = false;
+  bool is_modern = false, is_wide = false;
 #ifdef __x86_64__
   is_modern = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+  is_wide =
+      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
 #endif
-  lua_pushstring(L, is_modern ? "-mavx2 -mbmi -mbmi2" : "");
+  lua_pushfstring(L, "%s%s", is_modern ? "-mavx2 -mbmi -mbmi2" : "",
+                  is_wide && lua_toboolean(L, 1) ? " -mavx512bw -mavx512dq -mavx512vl" : "");
   return 1;
 }
 

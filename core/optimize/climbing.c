@@ -13,12 +13,8 @@ static bool climb(Walk *walk) {
 void optimize_climbing(Optimizer *self) {
   Walk walk;
   if (!walk_open(&walk, self)) return;
-  while (walk_begin(&walk) && optimizer_conclude(self, &walk.here, NAN) && climb(&walk)) {
-    if (self->restarts == self->options.restarts) {
-      optimizer_end(self, ENDING_RESTARTS);
-      break;
-    }
-    self->restarts++;
-  }
+  bool goes_on = true;
+  while (goes_on)
+    goes_on = walk_begin(&walk) && optimizer_conclude(self, &walk.here, NAN) && climb(&walk) && optimizer_restart(self);
   walk_close(&walk);
 }

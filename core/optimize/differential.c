@@ -119,10 +119,7 @@ static bool evolve(Differential *self) {
   Optimizer *base = self->base;
   size_t count = self->members.count;
   selection_best(self->members.costs, count, 1, self->ranking, count);
-  if (has_converged(self)) {
-    base->restarts++;
-    return start_afresh(self);
-  }
+  if (has_converged(self)) return optimizer_restart(base) && start_afresh(self);
   for (size_t i = 0; i < count; i++) make_trial(self, i);
 
   /* Noise that does not come from math.random shows when a copy of a member scores otherwise than the member did. */

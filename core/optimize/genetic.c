@@ -12,6 +12,8 @@ typedef struct {
   uint32_t *picks;              /* each child's parent; its other parent is its twin's */
   uint32_t spare_slot;
   double mutation_rate;
+  double record;      /* the lowest cost since the last start, */
+  uint64_t fruitless; /* and the generations since it was reached */
 
   int64_t *own_picks;
   void **addresses;
@@ -173,9 +175,24 @@ static bool open_genetic(Genetic *self) {
   return !base->space->budget->stop;
 }
 
+static bool start_afresh(Genetic *self) {
+  Optimizer *base = self->base;
+  self->mutation_rate = base->options.mutation_rates[0];
+  self->record = INFINITY;
+  self->fruitless = 0;
+  return optimizer_populate(base, self->members) && optimizer_conclude(base, &self->members, NAN);
+}
+
+static bool evolve(Genetic *self) {
+  Optimizer *base = self->base;
+  self->fruitless = base->latest.best < self->record ? 0 : self->fruitless + 1;
+  self->record = fmin(self->record, base->latest.best);
+  if (self->fruitless < base->options.patience) return breed(self);
+  return optimizer_restart(base) && start_afresh(self);
+}
+
 void optimize_genetic(Optimizer *self) {
-  Genetic genetic = {self, .mutation_rate = self->options.mutation_rates[0]};
-  bool goes_on = open_genetic(&genetic) && optimizer_populate(self, genetic.members) &&
-                 optimizer_conclude(self, &genetic.members, NAN);
-  while (goes_on) goes_on = breed(&genetic);
+  Genetic genetic = {.base = self};
+  bool goes_on = open_genetic(&genetic) && start_afresh(&genetic);
+  while (goes_on) goes_on = evolve(&genetic);
 }

@@ -137,6 +137,13 @@ static inline bool optimizer_end(Optimizer *self, Ending ending) {
   return false;
 }
 
+/* Counts a restart, if another is allowed. */
+static inline bool optimizer_restart(Optimizer *self) {
+  if (self->restarts == self->options.restarts) return optimizer_end(self, ENDING_RESTARTS);
+  self->restarts++;
+  return true;
+}
+
 /* A fitness from a cost, or the other way. */
 static inline double optimizer_signed(const Optimizer *self, double value) {
   return self->options.maximizes ? -value : value;

@@ -158,15 +158,12 @@ end
 
 ---@param summary string
 ---@param takes string
----@param counter string?
 ---@return searchlab.Algorithm
-local function optimizer(summary, takes, counter)
-  return {
-    summary = summary,
-    takes = set("generations stall stall_on target initial on_generation " .. takes),
-    counters = { "evaluations", "generations", counter },
-    defaults = {},
-  }
+local function optimizer(summary, takes)
+  local traits = { summary = summary, defaults = {} }
+  traits.takes = set("generations stall stall_on target initial on_generation " .. takes)
+  traits.counters = { "evaluations", "generations", traits.takes.restarts and "restarts" or nil }
+  return traits
 end
 
 return {
@@ -176,15 +173,11 @@ return {
     genetic = optimizer(
       "selection, crossover and mutation, for any genome",
       "preset population selection tournament_size crossover crossover_rate mutation mutation_rate step elite "
-        .. "competition improve"
+        .. "competition improve restarts patience"
     ),
     annealing = optimizer("a walk that takes ever fewer losses", "neighbor step temperature cooling"),
-    hill_climbing = optimizer(
-      "a walk that takes no losses, and restarts",
-      "neighbor step restarts patience",
-      "restarts"
-    ),
-    differential_evolution = optimizer("for numbers; it tunes itself", "population improve", "restarts"),
+    hill_climbing = optimizer("a walk that takes no losses, and restarts", "neighbor step restarts patience"),
+    differential_evolution = optimizer("for numbers; it tunes itself", "population improve restarts"),
   },
   ---@type table<string, searchlab.Algorithm>
   game = {

@@ -131,7 +131,7 @@ return function(problem, options)
   local program, shape = assert(compiler.translate(job)), job.memory.shape
   local refusal = program.refusals[1]
   local reason = refusal and errors.placed(refusal.place, refusal.message)
-  if not reason and not cache.find(program.source) then reason = select(2, cache.build(program.source)) end
+  if not reason and not cache.find(program) then reason = select(2, cache.build(program)) end
   return {
     engine = reason and "lua" or "native",
     engine_reason = reason,

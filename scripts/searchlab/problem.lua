@@ -242,7 +242,7 @@ local function check_optimization(self, reject)
       "the optimization needs a 'genome' from lab.bits, lab.integers, lab.reals, lab.permutation or lab.genome"
     )
   end
-  if not self.minimize == not self.maximize then
+  if (self.minimize or false) == (self.maximize or false) then
     reject("maximize", "the optimization must say one of minimize = true and maximize = true")
   end
   if self.target ~= self.target then reject("target", "the target is NaN") end

@@ -135,8 +135,9 @@ function runtime.workshop(parent) end
 ---@return string output
 function runtime.run(...) end
 
+---@param wants_widest boolean?
 ---@return string
-function runtime.cpu_flags() end
+function runtime.cpu_flags(wants_widest) end
 
 ---@param path string
 ---@return any library

@@ -2,7 +2,7 @@
 --
 --   bytecode       reads a function
 --   instructions   gives each instruction its type and its C, on a `writer`, until a `unit` settles
---   tables/        three families of tables: captured, fresh and packed
+--   tables/        four families of tables: captured, fresh, packed and genes
 --   library/       Lua's own functions
 --   tabulate       turns a heuristic that is `separable` into lookups
 --   glue           joins the callbacks into an expansion

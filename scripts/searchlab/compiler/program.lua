@@ -32,6 +32,7 @@ local types = require "searchlab.compiler.types"
 ---@field reached table<function, boolean> the functions that were translated
 ---@field declarations string[] C, at file scope
 ---@field uses_scratch boolean?
+---@field has_long_loops boolean? over plain arrays, which gain from the widest vectors
 ---@field draws boolean? random numbers
 ---@field loose table<string, boolean> the roles whose copy of the state must be real tables
 ---@field library any the loaded kernel

@@ -15,6 +15,8 @@ local FLAGS = table.concat({
   "-fno-tree-slp-vectorize ", -- reading as one vector two words that were just written stalls the processor
 }, " ")
 
+local VECTOR_FLAGS = "-ftree-vectorize "
+
 ---@param name string
 ---@return string?
 local function setting(name)
@@ -22,8 +24,16 @@ local function setting(name)
   return value ~= "" and value or nil
 end
 
+---@alias searchlab.Buildable { source: string, has_long_loops: boolean? }
+
+---@param program searchlab.Buildable
 ---@return string
-local function command() return (setting "SEARCHLAB_CC" or "cc") .. " " .. FLAGS .. runtime.cpu_flags() end
+local function command(program)
+  local flags = FLAGS
+    .. (program.has_long_loops and VECTOR_FLAGS or "")
+    .. runtime.cpu_flags(program.has_long_loops)
+  return (setting "SEARCHLAB_CC" or "cc") .. " " .. flags
+end
 
 ---@return string? # nil if there is no folder that only this user can write to
 local function cache_folder()
@@ -38,9 +48,9 @@ local function cache_folder()
   return runtime.private_folder(folder) and folder or nil
 end
 
----@param source string
+---@param program searchlab.Buildable
 ---@return string
-local function entry_name(source) return "/" .. runtime.digest(command() .. source) .. ".so" end
+local function entry_name(program) return "/" .. runtime.digest(command(program) .. program.source) .. ".so" end
 
 ---@param path string
 ---@return string?
@@ -65,29 +75,29 @@ end
 ---@return string
 local function seal(name, contents) return runtime.digest(name .. contents) end
 
----@param source string
+---@param program searchlab.Buildable
 ---@return any library or nil
-function cache.find(source)
-  local folder, name = cache_folder(), entry_name(source)
+function cache.find(program)
+  local folder, name = cache_folder(), entry_name(program)
   local entry = folder and read(folder .. name)
   if not entry or entry:sub(-DIGEST_LENGTH) ~= seal(name, entry:sub(1, -DIGEST_LENGTH - 1)) then return nil end
   return (runtime.load_kernel(folder .. name))
 end
 
----@param source string
+---@param program searchlab.Buildable
 ---@param parent string the folder to work in
 ---@param keeps boolean whether that is the cache
 ---@return any library or nil
 ---@return string? failure
-local function build_in(source, parent, keeps)
+local function build_in(program, parent, keeps)
   local workshop <close>, folder = runtime.workshop(parent)
   if not workshop then return nil, "there is nowhere to compile: " .. folder end
-  local name = entry_name(source)
+  local name = entry_name(program)
   local c_file, entry = folder .. "/kernel.c", folder .. name
-  if not write(c_file, "wb", source) then return nil, "there is no room to compile in " .. parent end
+  if not write(c_file, "wb", program.source) then return nil, "there is no room to compile in " .. parent end
 
   local words = {}
-  for word in command():gmatch "%S+" do
+  for word in command(program):gmatch "%S+" do
     words[#words + 1] = word
   end
   table.move({ "-o", entry, c_file, "-lm" }, 1, 4, #words + 1, words)
@@ -100,14 +110,14 @@ local function build_in(source, parent, keeps)
   return runtime.load_kernel(is_kept and parent .. name or entry)
 end
 
----@param source string
+---@param program searchlab.Buildable
 ---@return any library or nil
 ---@return string? failure
-function cache.build(source)
+function cache.build(program)
   local folder = cache_folder()
-  local library = folder and build_in(source, folder, true)
+  local library = folder and build_in(program, folder, true)
   if library then return library end
-  return build_in(source, setting "TMPDIR" or "/tmp", false)
+  return build_in(program, setting "TMPDIR" or "/tmp", false)
 end
 
 return cache

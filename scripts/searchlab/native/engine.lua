@@ -146,7 +146,7 @@ end
 ---@param interpreted number seconds
 function Engine:find_library(program, interpreted)
   local cache, memory = require "searchlab.native.cache", self.job.memory
-  program.library = cache.find(program.source)
+  program.library = cache.find(program)
   if program.library then return end
   local shortfall = self:price() + math.max(#program.source - FREE_BYTES, 0) / BYTES_PER_SECOND - interpreted
   local began = runtime.clock()
@@ -154,7 +154,7 @@ function Engine:find_library(program, interpreted)
     self.ask_at = began + shortfall
     return
   end
-  local library, failure = cache.build(program.source)
+  local library, failure = cache.build(program)
   program.library, memory.compiling_seconds = library, memory.compiling_seconds + runtime.clock() - began
   if not library then
     self:refuse(failure --[[@as string]])

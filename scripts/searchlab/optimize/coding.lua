@@ -30,8 +30,11 @@ local function check(name, low, high, width)
   end
 end
 
+---@alias searchlab.Decoder fun(x: integer[]|string): any a number; or, given the bits for each, a list of them
+---@alias searchlab.Encoder fun(value: number|number[], width?: integer): integer[]
+
 ---@param name "binary"|"gray"
----@return fun(low: number, high: number, width?: integer): (fun(x: integer[]|string): any), (fun(value: any, width?: integer): integer[])
+---@return fun(low: number, high: number, width?: integer): searchlab.Decoder, searchlab.Encoder
 local function code(name)
   -- Each binary digit of a Gray code is the digit before it, flipped where the bit is set.
   local carry = name == "gray" and 1 or 0

@@ -18,6 +18,7 @@ local problems = require "searchlab.problem"
 
 local DEFAULT_EVALUATIONS = 100000
 local FEW_VALUES = 16
+local ELITE_SHARE = 0.2
 
 local USUAL = {
   bits = { crossover = "uniform", mutation = "flip" },
@@ -122,12 +123,14 @@ function SETTLE.genetic(self, optimization, chosen, given)
   end
   local rates = chosen.mutation_rate or { rate }
   self.low_rate, self.high_rate = rates[1], rates[2] or rates[1]
+  demand_use(given, "restarts", self.patience, "'patience'")
   demand_use(given, "step", self.mutation == "gaussian", 'mutation = "gaussian"')
 
   if (given.elite or 0) > self.population then
     options.reject("elite", "an elite of %d is more than the population of %d", given.elite, self.population)
   end
-  self.elite, self.competition = math.min(chosen.elite or 2, self.population), chosen.competition
+  self.elite, self.competition =
+    math.min(chosen.elite or math.ceil(self.population * ELITE_SHARE), self.population), chosen.competition
 end
 
 ---@param self searchlab.Settings
@@ -158,7 +161,7 @@ local function use_scored_move(self, neighbor, reject)
   if type(neighbor.delta) ~= "function" or type(neighbor.apply) ~= apply_type then
     reject(
       "neighbor",
-      "a neighbor that is a table has a function 'delta', and either the name of a 'move', or functions 'move' and 'apply'"
+      "a neighbor is { move = a name, delta = a function }, or three functions { move =, delta =, apply = }"
     )
   end
   if move == "mixed" then reject("move", "a delta is for one kind of move, and 'mixed' is three") end
@@ -215,7 +218,7 @@ end
 ---@param given searchlab.Options
 function SETTLE.hill_climbing(self, optimization, chosen, given)
   settle_walk(self, optimization, chosen, given)
-  self.restarts, self.patience = chosen.restarts, chosen.patience or usual_patience(self)
+  self.patience = self.patience or usual_patience(self)
 end
 
 ---@param optimization searchlab.Optimization
@@ -258,6 +261,8 @@ return function(optimization, algorithm, chosen, given)
     evaluations = chosen.max_evaluations,
     stall = chosen.stall,
     stalls_on_mean = chosen.stall_on == "mean",
+    restarts = chosen.restarts,
+    patience = chosen.patience,
     step = chosen.step,
     seed = chosen.seed,
     threads = chosen.threads,
@@ -265,7 +270,8 @@ return function(optimization, algorithm, chosen, given)
   }
   demand_use(given, "stall_on", self.stall, "'stall'")
   if chosen.max_seconds == math.huge then chosen.max_seconds = nil end
-  if not (self.generations or self.evaluations or self.stall or chosen.max_seconds or chosen.restarts) then
+  local is_ended_by_restarts = self.restarts and (self.patience or algorithm == "hill_climbing")
+  if not (self.generations or self.evaluations or self.stall or chosen.max_seconds or is_ended_by_restarts) then
     self.generations = chosen.preset and SIMPLE_GENERATIONS
     self.evaluations = not chosen.preset and DEFAULT_EVALUATIONS or nil
   end

@@ -165,7 +165,7 @@ local function pick(name, fitnesses, given)
   local takes =
     { maximize = BOOLEAN, minimize = BOOLEAN, count = COUNT, size = name == "tournament" and COUNT or nil }
   local settings = check_settings(name, given, takes)
-  if not settings.maximize == not settings.minimize then
+  if (settings.maximize or false) == (settings.minimize or false) then
     errors.raise("%s needs one of { maximize = true } and { minimize = true }", name)
   end
   for index = 1, math.max(type(fitnesses) == "table" and #fitnesses or 0, 1) do

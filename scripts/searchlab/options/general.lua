@@ -11,7 +11,8 @@ return {
     kind = such_that("a name", function(name) return type(name) == "string" end),
     is_common = true,
     help = "One of those that `searchlab list` shows. By default astar if there is a heuristic, "
-      .. "else ucs if moves have costs, else bfs; pvs for a game; genetic for an optimization; and aostar for a reduction.",
+      .. "else ucs if moves have costs, else bfs; pvs for a game; "
+      .. "genetic for an optimization; and aostar for a reduction.",
   },
   {
     name = "heuristic",

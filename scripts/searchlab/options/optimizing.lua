@@ -63,7 +63,7 @@ return {
   {
     name = "mutation",
     kind = OPERATOR,
-    help = "Of each gene: flip, reset, gaussian or polynomial. Of the order: swap, inversion, shift, mixed or insertion.",
+    help = "flip, reset, gaussian, polynomial, swap, inversion, shift, mixed or insertion.",
   },
   {
     name = "mutation_rate",
@@ -115,10 +115,14 @@ return {
       "geometric, linear, reciprocal, logarithmic, a factor from 0 to 1, or a function",
       function(value) return (COOLINGS[value] or is_share(value) or type(value) == "function") and value or nil end
     ),
-    help = "geometric (the default), linear, reciprocal or logarithmic, fitted to the budget; or a factor for each move.",
+    help = "geometric (the default), linear, reciprocal, logarithmic, or a factor for each move.",
   },
-  { name = "restarts", kind = kinds.COUNT, help = "The most times that hill_climbing starts again." },
-  { name = "patience", kind = kinds.POSITIVE_COUNT, help = "The moves with no gain after which it does." },
+  { name = "restarts", kind = kinds.COUNT, help = "The most times to start again." },
+  {
+    name = "patience",
+    kind = kinds.POSITIVE_COUNT,
+    help = "Start again after this many generations with no gain.",
+  },
   { name = "stall", kind = kinds.POSITIVE_COUNT, help = "Stop after this many generations with no gain." },
   {
     name = "stall_on",

@@ -13,6 +13,12 @@ local optimization = {}
 -- The addresses of a task's genomes, which its C function is given.
 local FROM, TO = { "first", "second" }, { "first_made", "second_made" }
 
+local HEAD = "task%d(Machine *m, Task *task, "
+  .. "const Word *first, const Word *second, Word *first_made, Word *second_made)"
+local CALL = "if (task->kind == %d) return task%d(m, task, first, second, first_made, second_made);"
+
+local LONG_GENOME = 64
+
 local PERFORM = [[
 ALWAYS_INLINE Word *genome_at(const Task *task, uint32_t slot) { return task->genomes + (size_t)slot * WORDS; }
 
@@ -80,17 +86,13 @@ end)
 ---@return string
 function optimization.write(program, job)
   local functions, calls = {}, {}
+  program.has_long_loops = job.problem.genome.length >= LONG_GENOME
   program:once(optimization, "job", function() return job end)
   for kind, task in ordered.pairs(job.tasks) do
     local run = task.run
-    local head =
-      "task%d(Machine *m, Task *task, const Word *first, const Word *second, Word *first_made, Word *second_made)"
     local function body() deliver(kind, run(arguments(kind))) end
-    functions[#functions + 1] = source.c_function(program, head:format(kind), body, "", 0)
-    calls[#calls + 1] = ("if (task->kind == %d) return task%d(m, task, first, second, first_made, second_made);"):format(
-      kind - 1,
-      kind
-    )
+    functions[#functions + 1] = source.c_function(program, HEAD:format(kind), body, "", 0)
+    calls[#calls + 1] = CALL:format(kind - 1, kind)
   end
   return source.whole(
     program,
