@@ -114,7 +114,7 @@ end
 
 function spec.test_list()
   local listed = support.json "searchlab list"
-  lu.assertEquals(listed.problems[#listed.problems].heuristics, { "linear_conflict", "manhattan", "misplaced" })
+  lu.assertEquals(listed.problems[1].params, { dimensions = 30, shift = 0 })
   lu.assertStrContains(support.shell("searchlab list").out, "idastar")
 end
 
