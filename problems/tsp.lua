@@ -216,7 +216,7 @@ return lab.optimization {
 
   -- Everyone breeds, and a child can replace only its own parent, so no one tour takes over too soon.
   defaults = {
-    population = math.max(20, math.min(map.symmetric and 100 or 350, 40000 // n)),
+    population = math.max(20, math.min(map.symmetric and 100 or 350, 4 * n, 40000 // n)),
     generations = map.symmetric and 300 or 30 + n // 3,
     selection = "everyone",
     crossover = map.symmetric and "order" or assemble,

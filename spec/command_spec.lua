@@ -118,6 +118,14 @@ function spec.test_list()
   lu.assertStrContains(support.shell("searchlab list").out, "idastar")
 end
 
+function spec.test_an_optimization()
+  local result =
+    support.json "searchlab solve onemax bits=4 --start 1011 --target -1 --mutation-rate 0.1,0.2 --population 1"
+  lu.assertEquals({ result.best, result.stopped_by }, { { 1, 0, 1, 1 }, "target" })
+  lu.assertEquals(support.shell("searchlab solve onemax --generations 1").status, 1)
+  lu.assertEquals(support.json("searchlab explain tsp").engine, "native")
+end
+
 function spec.test_exec()
   local folder = support.folder { ["main.lua"] = 'print(arg[0], require "part", ...)', ["part.lua"] = "return 7" }
   lu.assertEquals(

@@ -352,6 +352,19 @@ function spec.test_on_generation_watches_stops_and_changes_what_is_captured()
   lu.assertEquals(watched.history, run(nil, { generations = 9 }).history)
 end
 
+function spec.test_on_generation_may_change_a_captured_table()
+  local weights = {}
+  local holder = { weights }
+  local problem = ones(1, { fitness = function(x) return weights[x[1] + 1] end })
+  local function watch(generation) holder[1][2] = generation.generation // 4 * 100 end
+  local function run(_, options)
+    weights[1], weights[2] = -1, 0
+    return lab.solve(problem, options)
+  end
+  local result = on_both(problem, { on_generation = watch, generations = 9 }, { run = run, may_replay = true })
+  lu.assertEquals({ result.history[5].best, result.history[6].best, result.fitness }, { 0, 100, 200 })
+end
+
 function spec.test_a_noisy_fitness_is_never_cached()
   for _, algorithm in ipairs(ALGORITHMS) do
     local calls = 0
@@ -364,6 +377,9 @@ function spec.test_a_noisy_fitness_is_never_cached()
     lu.assertTrue(result.history[#result.history].best >= 0, "the lucky score has stayed")
   end
   lu.assertNil(lab.solve(ones(9), { generations = 9 }).noisy)
+  lu.assertTrue(lab.solve(ones(9, { fitness = os.clock }), { generations = 9, mutation_rate = 1 }).noisy)
+  local noise = ones(9, { fitness = function() return math.random() end })
+  lu.assertEquals(lab.solve(noise, { algorithm = "hill_climbing", restarts = 2 }).stopped_by, "restarts")
 end
 
 function spec.test_annealing_takes_losses_as_often_as_it_should()
@@ -450,6 +466,20 @@ function spec.test_a_wrong_delta_is_an_error()
       lu.assertStrMatches(result.error, ".*optimizers_spec.lua:%d+: delta says that the fitness changes by .*")
     end
   end
+end
+
+function spec.test_deltas_at_any_offset()
+  local function flip_delta(sign)
+    return { move = "flip", delta = function(_, _, bit) return sign * (2 * bit - 1) end }
+  end
+  local offset = ones(20, { fitness = function(x) return 1e12 + sum(x) end, neighbor = flip_delta(-1) })
+  lu.assertErrorMsgContains("delta says", lab.solve, offset, { algorithm = "hill_climbing" })
+  local cancelled =
+    ones(20, { fitness = function(x) return (sum(x) * 0.1 + 7.3) - 9.3 end, neighbor = flip_delta(0.1) })
+  lu.assertEquals(sum(lab.solve(cancelled, { algorithm = "annealing" }).best), 20)
+  local long =
+    lab.solve(ones(200000, { neighbor = flip_delta(1) }), { algorithm = "hill_climbing", max_seconds = 0.5 })
+  lu.assertEquals(long.fitness, long.history[#long.history].best_ever)
 end
 
 function spec.test_restarts_escape_a_trap()

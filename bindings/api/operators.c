@@ -8,12 +8,40 @@
 #include "core/optimize/selection.h"
 #include "core/optimize/variation.h"
 
-const char *const SELECTION_NAMES[] = {"own",  "tournament", "roulette", "stochastic_universal",
-                                       "rank", "everyone",   NULL};
-const char *const CROSSOVER_NAMES[] = {"own",   "one_point", "two_point",          "uniform", "sbx", "blend",
-                                       "order", "pmx",       "edge_recombination", NULL};
-const char *const MUTATION_NAMES[] = {"own",       "flip",  "reset", "gaussian",  "polynomial", "swap",
-                                      "inversion", "shift", "mixed", "insertion", NULL};
+const char *const SELECTION_NAMES[] = {
+    [SELECTION_OWN] = "own",
+    [SELECTION_TOURNAMENT] = "tournament",
+    [SELECTION_ROULETTE] = "roulette",
+    [SELECTION_UNIVERSAL] = "stochastic_universal",
+    [SELECTION_RANK] = "rank",
+    [SELECTION_EVERYONE] = "everyone",
+    NULL,
+};
+const char *const CROSSOVER_NAMES[] = {
+    [CROSSOVER_OWN] = "own",
+    [CROSSOVER_ONE_POINT] = "one_point",
+    [CROSSOVER_TWO_POINT] = "two_point",
+    [CROSSOVER_UNIFORM] = "uniform",
+    [CROSSOVER_SBX] = "sbx",
+    [CROSSOVER_BLEND] = "blend",
+    [CROSSOVER_ORDER] = "order",
+    [CROSSOVER_PMX] = "pmx",
+    [CROSSOVER_EDGE] = "edge_recombination",
+    NULL,
+};
+const char *const MUTATION_NAMES[] = {
+    [MUTATION_OWN] = "own",
+    [MUTATION_FLIP] = "flip",
+    [MUTATION_RESET] = "reset",
+    [MUTATION_GAUSSIAN] = "gaussian",
+    [MUTATION_POLYNOMIAL] = "polynomial",
+    [MUTATION_SWAP] = "swap",
+    [MUTATION_INVERSION] = "inversion",
+    [MUTATION_SHIFT] = "shift",
+    [MUTATION_MIXED] = "mixed",
+    [MUTATION_INSERTION] = "insertion",
+    NULL,
+};
 
 enum { NAME = 1, SETTINGS, FIRST, SECOND };
 

@@ -4,7 +4,6 @@
 
 #include <lua.h>
 
-/* In the order of their enums. */
 extern const char *const SELECTION_NAMES[], *const CROSSOVER_NAMES[], *const MUTATION_NAMES[];
 
 /* Adds the functions to the table on top of the stack. runtime.d.lua describes each. */

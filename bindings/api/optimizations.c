@@ -42,6 +42,7 @@ static OptimizerOptions read_options(lua_State *L, int settings) {
       .improves = field_boolean(L, settings, "improves"),
       .neighbor = (Mutation)field_choice(L, settings, "neighbor", MUTATION_NAMES),
       .has_delta = field_boolean(L, settings, "has_delta"),
+      .cools = field_boolean(L, settings, "cooling"),
       .cooling = (Cooling)field_choice(L, settings, "cooling", COOLING_NAMES),
       .cooling_factor = field_number(L, settings, "cooling_factor", 1),
       .temperatures = {field_number(L, settings, "first_temperature", NAN),
@@ -62,7 +63,7 @@ static void push_milestone(const Optimizer *optimizer, lua_State *L, const Miles
   set_tidy_number(L, "best_ever", optimizer_signed(optimizer, milestone->best_ever));
   set_tidy_number(L, "best", optimizer_signed(optimizer, milestone->best));
   set_tidy_number(L, "mean", optimizer_signed(optimizer, milestone->mean));
-  set_tidy_number(L, optimizer->options.population > 1 ? "mutation_rate" : "temperature", milestone->setting);
+  set_tidy_number(L, optimizer->options.cools ? "temperature" : "mutation_rate", milestone->knob);
 }
 
 int optimizations_list_population(lua_State *L) {
@@ -141,6 +142,12 @@ static void optimize(Session *session, lua_State *L, void *data) {
   SOLVERS[field_choice(L, JOB, "algorithm", SOLVER_NAMES)](&session->optimizer);
 }
 
+static void finish(Session *session, lua_State *L, void *data) {
+  (void)L, (void)data;
+  engine_stop_asking(session);
+  session->optimizer.finish(session->optimizer.unfinished);
+}
+
 /* It ends with the last generation, wherever that falls. */
 static void push_history(const Optimizer *optimizer, lua_State *L) {
   size_t count = optimizer->history_count;
@@ -158,7 +165,11 @@ int optimizations_solve(lua_State *L) {
   Session *session = session_check_self(L);
   const Optimizer *optimizer = &session->optimizer;
   session_perform(session, L, optimize, NULL);
+  if (optimizer->finish && optimizer->ending != ENDING_WRONG_DELTA && !session->space.is_spoilt) {
+    sessions_perform_with_grace(session, L, finish, NULL);
+  }
   sessions_push_outcome(session, L, SEARCH_SOLVED);
+  set_flag(L, "meets_target", optimizer->has_best && optimizer_meets_target(optimizer, optimizer->best_cost));
   set_string(L, "ending", ENDING_NAMES[optimizer->ending]);
   set_integer(L, "generations", (lua_Integer)optimizer->latest.generation);
   set_integer(L, "restarts", (lua_Integer)optimizer->restarts);

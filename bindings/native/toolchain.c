@@ -79,8 +79,8 @@ static int workshop(lua_State *L) {
   return 2;
 }
 
-/* In a process group of its own, so that it can be killed whole. Returns an errno. */
-static int spawn(pid_t *child, char *const *arguments, int output) {
+/* In a process group of its own it can be killed whole; in ours, Ctrl-C kills it with us. Returns an errno. */
+static int spawn(pid_t *child, char *const *arguments, int output, bool has_own_group) {
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t attributes;
   posix_spawn_file_actions_init(&actions);
@@ -88,7 +88,7 @@ static int spawn(pid_t *child, char *const *arguments, int output) {
   posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setflags(&attributes, has_own_group ? POSIX_SPAWN_SETPGROUP : 0);
   int error = posix_spawnp(child, arguments[0], &actions, &attributes, arguments, environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
@@ -121,7 +121,7 @@ static int run(lua_State *L) {
   if (!arguments[0] || pipe2(ends, O_CLOEXEC) != 0) return luaL_fileresult(L, 0, arguments[0]);
 
   pid_t child = 0;
-  int error = spawn(&child, arguments, ends[1]);
+  int error = spawn(&child, arguments, ends[1], budget != NULL);
   close(ends[1]);
   size_t length = error ? 0 : collect_output(child, ends[0], budget, output);
   close(ends[0]);

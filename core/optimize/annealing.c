@@ -12,7 +12,7 @@ static const double SAMPLING_SHARE = 0.05; /* of the run, at most */
 static const double FIRST_PER_MEDIAN = 0.5, LAST_PER_SMALL = 0.1, SMALL_QUANTILE = 0.01;
 
 typedef struct {
-  Walk walk;
+  Walk *walk;
   double first, last; /* temperatures */
   double began;       /* the progress at which cooling did */
 } Annealing;
@@ -23,15 +23,15 @@ static int compare_numbers(const void *one, const void *other) {
 }
 
 static bool find_temperatures(Annealing *self) {
-  Optimizer *base = self->walk.base;
+  Optimizer *base = self->walk->base;
   double *sizes = optimizer_allocate(base, MOST_SAMPLES, sizeof *sizes);
   size_t count = 0;
   bool climbs = isnan(self->first);
   if (!sizes) return false;
   while (climbs && count < MOST_SAMPLES &&
          optimizer_progress(base) < SAMPLING_SHARE * (count < LEAST_SAMPLES ? 4 : 1)) {
-    if (!walk_step(&self->walk, 0) || !optimizer_conclude(base, &self->walk.here, 0)) return false;
-    double size = fabs(self->walk.loss);
+    if (!walk_step(self->walk, 0) || !optimizer_conclude(base, &self->walk->here, 0)) return false;
+    double size = fabs(self->walk->loss);
     if (size > 0 && isfinite(size)) sizes[count++] = size;
   }
   qsort(sizes, count, sizeof *sizes, compare_numbers);
@@ -44,7 +44,7 @@ static bool find_temperatures(Annealing *self) {
 
 /* `share` of the cooling is done, in `steps`. NaN when stopped. */
 static double temperature_at(const Annealing *self, double share, uint64_t steps) {
-  Optimizer *base = self->walk.base;
+  Optimizer *base = self->walk->base;
   double first = self->first, last = self->last;
   Task task = {TASK_COOL, .numbers = {share, first, last}};
   if (base->options.cooling == COOLING_OWN) return optimizer_perform(base, &task) ? task.answer : NAN;
@@ -58,7 +58,7 @@ static double temperature_at(const Annealing *self, double share, uint64_t steps
 
 /* The temperature is worked out again after each stage, whose length grows with the run's. */
 static void cool(Annealing *self) {
-  Optimizer *base = self->walk.base;
+  Optimizer *base = self->walk->base;
   double temperature = 0;
   for (uint64_t steps = 0, next_stage = 0;; steps++) {
     if (steps == next_stage) {
@@ -67,15 +67,14 @@ static void cool(Annealing *self) {
       if (isnan(temperature)) return;
       next_stage += 1 + (steps / STAGES < LONGEST_STAGE ? steps / STAGES : LONGEST_STAGE);
     }
-    if (!walk_step(&self->walk, temperature * chance_exponential(&base->breeder.random))) return;
-    if (!optimizer_conclude(base, &self->walk.here, temperature)) return;
+    if (!walk_step(self->walk, temperature * chance_exponential(&base->breeder.random))) return;
+    if (!optimizer_conclude(base, &self->walk->here, temperature)) return;
   }
 }
 
 void optimize_annealing(Optimizer *self) {
-  Annealing annealing = {.first = self->options.temperatures[0], .last = self->options.temperatures[1]};
-  Walk *walk = &annealing.walk;
-  if (!walk_open(walk, self)) return;
-  if (walk_begin(walk) && optimizer_conclude(self, &walk->here, NAN) && find_temperatures(&annealing)) cool(&annealing);
-  walk_close(walk);
+  Walk *walk = walk_open(self);
+  Annealing annealing = {walk, self->options.temperatures[0], .last = self->options.temperatures[1]};
+  if (!walk || !walk_begin(walk) || !optimizer_conclude(self, &walk->here, NAN)) return;
+  if (find_temperatures(&annealing)) cool(&annealing);
 }

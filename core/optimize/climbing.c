@@ -4,17 +4,19 @@
 
 static bool climb(Walk *walk) {
   Optimizer *base = walk->base;
-  for (uint64_t fruitless = 0; fruitless < base->options.patience; fruitless = walk->loss < 0 ? 0 : fruitless + 1) {
+  double record = *walk->here.costs;
+  for (uint64_t fruitless = 0; fruitless < base->options.patience;) {
     if (!walk_step(walk, 0) || !optimizer_conclude(base, &walk->here, NAN)) return false;
+    fruitless = *walk->here.costs < record ? 0 : fruitless + 1;
+    record = fmin(record, *walk->here.costs);
   }
-  return walk_settle(walk);
+  return walk_confirm(walk);
 }
 
 void optimize_climbing(Optimizer *self) {
-  Walk walk;
-  if (!walk_open(&walk, self)) return;
-  bool goes_on = true;
-  while (goes_on)
-    goes_on = walk_begin(&walk) && optimizer_conclude(self, &walk.here, NAN) && climb(&walk) && optimizer_restart(self);
-  walk_close(&walk);
+  Walk *walk = walk_open(self);
+  bool goes_on = walk != NULL;
+  while (goes_on) {
+    goes_on = walk_begin(walk) && optimizer_conclude(self, &walk->here, NAN) && climb(walk) && optimizer_restart(self);
+  }
 }

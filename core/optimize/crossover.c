@@ -83,7 +83,6 @@ void crossover_apply(Breeder *breeder, Crossover kind, const Mating *mating) {
   if (kind == CROSSOVER_ONE_POINT || kind == CROSSOVER_TWO_POINT) exchange_segment(&breeder->genome, mating);
   if (kind == CROSSOVER_UNIFORM) exchange_at_random(breeder, mating);
   if (kind == CROSSOVER_SBX || kind == CROSSOVER_BLEND) mix_numbers(breeder, kind, mating);
-  if (kind < CROSSOVER_ORDER) return;
   for (int i = 0; i < 2; i++) {
     const uint32_t *own = mating->parents[i], *other = mating->parents[1 - i];
     if (kind == CROSSOVER_ORDER) tours_order(breeder, own, other, mating->cuts, mating->children[i]);

@@ -120,13 +120,12 @@ static bool evolve(Differential *self) {
   size_t count = self->members.count;
   selection_best(self->members.costs, count, 1, self->ranking, count);
   if (has_converged(self)) return optimizer_restart(base) && start_afresh(self);
-  for (size_t i = 0; i < count; i++) make_trial(self, i);
-
-  /* Noise that does not come from math.random shows when a copy of a member scores otherwise than the member did. */
-  bool looks_for_noise = is_power_of_two(base->generation) && !base->options.improves;
-  if (looks_for_noise) optimizer_copy(base, self->trials.slots[0], self->members.slots[0]);
-  if (!optimizer_score(base, self->trials, true)) return false;
-  base->is_noisy |= looks_for_noise && self->trials.costs[0] != self->members.costs[0];
+  for (size_t i = 0; i < count; i++) {
+    make_trial(self, i);
+    if (!budget_ticks(base->space->budget)) return false;
+  }
+  const Population *members = &self->members;
+  if (!optimizer_score_children(base, self->trials, members->slots[count - 1], members->costs[count - 1])) return false;
   remember_successes(self);
   return replace_members(self);
 }

@@ -5,6 +5,8 @@
 /* The mean is rising fast while one generation closes this share of its gap to the best. */
 static const double FAST_RISE = 0.1;
 
+enum { LONGEST_CHUNK = 1 << 17 };
+
 typedef struct {
   Optimizer *base;
   Selector selector;
@@ -21,11 +23,21 @@ typedef struct {
   bool *has_stayed, *is_old; /* by member, and by child */
 } Genetic;
 
+/* The items of so many steps each that may go by between two looks at the limits. */
+static size_t chunk_size(size_t left, size_t steps) {
+  size_t most = LONGEST_CHUNK / steps + 1;
+  return left < most ? left : most;
+}
+
 static bool select_parents(Genetic *self) {
   Optimizer *base = self->base;
   size_t count = self->members.count;
   if (self->selector.kind != SELECTION_OWN) {
-    selection_pick(&self->selector, &base->breeder.random, self->members.costs, self->picks, count);
+    for (size_t done = 0, chunk = count; done < count; done += chunk) {
+      if (self->selector.kind == SELECTION_TOURNAMENT) chunk = chunk_size(count - done, self->selector.tournament_size);
+      if (done && !budget_poll(base->space->budget)) return false;
+      selection_pick(&self->selector, &base->breeder.random, self->members.costs, self->picks + done, chunk);
+    }
   } else {
     for (size_t i = 0; i < count; i++) self->selector.wheel[i] = optimizer_signed(base, self->members.costs[i]);
     Task task = {TASK_SELECT, .fitnesses = self->selector.wheel, .picks = self->own_picks};
@@ -72,7 +84,11 @@ static bool mutate_children(Genetic *self) {
   uint32_t *slots = self->children.slots;
   if (mutation_is_per_gene(kind)) {
     for (size_t i = 0; i < self->children.count; i++) self->addresses[i] = optimizer_genes(base, slots[i]);
-    mutation_sprinkle(breeder, kind, self->mutation_rate, self->addresses, self->children.count);
+    for (size_t done = 0, chunk = 0; done < self->children.count; done += chunk) {
+      chunk = chunk_size(self->children.count - done, breeder->genome.length);
+      if (done && !budget_poll(base->space->budget)) return false;
+      mutation_sprinkle(breeder, kind, self->mutation_rate, self->addresses + done, chunk);
+    }
     return true;
   }
   for (size_t i = 0; i < self->children.count; i++) {
@@ -83,19 +99,10 @@ static bool mutate_children(Genetic *self) {
     } else {
       Change change = mutation_draw(breeder, kind, optimizer_genes(base, slots[i]));
       mutation_apply(&breeder->genome, &change, optimizer_genes(base, slots[i]));
+      if (!budget_ticks(base->space->budget)) return false;
     }
   }
   return true;
-}
-
-/* Noise that does not come from math.random shows when a copy of a parent scores otherwise than the parent did. */
-static void look_for_noise(Genetic *self) {
-  Optimizer *base = self->base;
-  for (size_t i = 0; i < self->children.count && !base->is_noisy; i++) {
-    const Word *parent = optimizer_genes(base, self->members.slots[self->picks[i]]);
-    base->is_noisy = self->children.costs[i] != self->members.costs[self->picks[i]] &&
-                     memcmp(parent, optimizer_genes(base, self->children.slots[i]), base->genomes.stride) == 0;
-  }
 }
 
 static void let_stay(Genetic *self, uint32_t member, uint32_t place) {
@@ -126,10 +133,12 @@ static void keep_elite(Genetic *self) {
   }
 }
 
-static bool let_parents_stay(Genetic *self) {
+static bool score_and_let_parents_stay(Genetic *self) {
   Optimizer *base = self->base;
-  if (!base->options.elite && base->options.competition == 0) return true;
-  if (base->generation < 64 || is_power_of_two(base->generation)) look_for_noise(self);
+  if (!base->options.elite && base->options.competition == 0) return optimizer_score(base, self->children, true);
+  uint32_t last = self->picks[self->children.count - 1];
+  if (!optimizer_score_children(base, self->children, self->members.slots[last], self->members.costs[last]))
+    return false;
   memset(self->has_stayed, 0, self->members.count);
   memset(self->is_old, 0, self->members.count);
   if (base->options.competition > 0) compete(self);
@@ -141,7 +150,7 @@ static bool breed(Genetic *self) {
   Optimizer *base = self->base;
   Milestone before = base->latest;
   if (!select_parents(self) || !cross_pairs(self) || !mutate_children(self)) return false;
-  if (!optimizer_score(base, self->children, true) || !let_parents_stay(self)) return false;
+  if (!score_and_let_parents_stay(self)) return false;
   Population parents = self->members;
   self->members = self->children;
   self->children = parents;

@@ -35,7 +35,7 @@ typedef struct {
   bool improves;
 
   Mutation neighbor;
-  bool has_delta;
+  bool has_delta, cools;
   Cooling cooling;
   double cooling_factor, temperatures[2]; /* NaN where they are to be worked out */
   uint64_t restarts, patience;
@@ -56,7 +56,7 @@ typedef enum {
 typedef struct {
   uint64_t generation, evaluations;
   double best_ever, best, mean;
-  double setting; /* the mutation rate or the temperature that made it, or NaN */
+  double knob; /* the mutation rate or the temperature that made it, or NaN */
 } Milestone;
 
 typedef struct {
@@ -78,6 +78,10 @@ typedef struct {
   size_t (*share)(void *context, Task *tasks, size_t count, size_t width);
   /* Optional: is shown each generation, once it is the `latest`, and returns whether to go on. */
   bool (*watch)(void *context, const Population *population);
+
+  /* A solver may leave this to be called however the run has ended, to confirm the best that it has in hand. */
+  void (*finish)(void *unfinished);
+  void *unfinished;
 
   Ending ending;
   bool is_noisy; /* so a score is never kept from one generation to the next */
@@ -120,6 +124,13 @@ bool optimizer_perform(Optimizer *self, Task *task);
  * their slots. It fails unless all were scored, and leaves the target to `optimizer_conclude`. */
 bool optimizer_score(Optimizer *self, Population population, bool is_new);
 
+/* Scores one genome that has had a score before. Noise that does not come from math.random shows in a difference. */
+bool optimizer_score_again(Optimizer *self, Population one, double old_cost);
+
+/* Scores a generation whose members may stay on. Ever more seldom, the last is made a copy of its parent, to look for
+ * noise. */
+bool optimizer_score_children(Optimizer *self, Population children, uint32_t last_parent, double parent_cost);
+
 /* Where the fitness is noisy, scores again the members that have kept an old score. */
 bool optimizer_refresh(Optimizer *self, Population population, const bool *is_old);
 
@@ -127,7 +138,7 @@ bool optimizer_refresh(Optimizer *self, Population population, const bool *is_ol
 void optimizer_consider(Optimizer *self, uint32_t slot, double cost);
 
 /* Closes a generation: records it, shows it to the watcher, and decides whether to go on. */
-bool optimizer_conclude(Optimizer *self, const Population *population, double setting);
+bool optimizer_conclude(Optimizer *self, const Population *population, double knob);
 
 /* The share of the run that is behind it. Only where nothing else bounds the run does this go by the clock. */
 double optimizer_progress(const Optimizer *self);

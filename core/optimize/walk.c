@@ -5,18 +5,31 @@
 /* Each of the first moves is checked; later ones so seldom that checking takes a small share of the time. */
 enum { FIRST_CHECKS = 100, LEAST_CHECK_STRIDE = 200 };
 
-static const double ROUNDING = 1e-9;
+/* What rounding may explain, as shares of each difference and of the largest number that the walk has met. */
+static const double ROUNDING_OF_DIFFERENCE = 1e-9, ROUNDING_OF_WHOLE = 1e-13;
 
-bool walk_open(Walk *self, Optimizer *base) {
-  *self = (Walk){.base = base};
-  return optimizer_begin(base, 1) && optimizer_add_population(base, &self->here, 1) &&
-         optimizer_add_population(base, &self->next, 1);
+static void note_size(Walk *self, double number) {
+  if (fabs(number) > self->largest && isfinite(number)) self->largest = fabs(number);
+}
+
+static void finish(void *walk) { walk_confirm(walk); }
+
+Walk *walk_open(Optimizer *base) {
+  Walk *self = optimizer_allocate(base, 1, sizeof(Walk));
+  if (!self || !optimizer_begin(base, 1) || !optimizer_add_population(base, &self->here, 1) ||
+      !optimizer_add_population(base, &self->next, 1)) {
+    return NULL;
+  }
+  self->base = base;
+  base->finish = base->options.has_delta ? finish : NULL;
+  base->unfinished = self;
+  return self;
 }
 
 bool walk_begin(Walk *self) {
+  self->drift = 0;
   if (!optimizer_populate(self->base, self->here)) return false;
-  self->checked_cost = *self->here.costs;
-  self->travel = 0;
+  note_size(self, self->checked_cost = *self->here.costs);
   return true;
 }
 
@@ -52,12 +65,8 @@ static bool step_in_full(Walk *self, double tolerance) {
     move_on(self, *self->next.costs);
     return true;
   }
-  /* Noise that does not come from math.random shows when a genome scores otherwise than it did. */
-  if (!base->is_noisy && !is_power_of_two(++self->steps)) return true;
-  double old_cost = *self->here.costs;
-  if (!optimizer_score(base, self->here, false)) return false;
-  base->is_noisy |= *self->here.costs != old_cost;
-  return true;
+  if (base->is_noisy) return optimizer_score(base, self->here, false);
+  return !is_power_of_two(++self->steps) || optimizer_score_again(base, self->here, *self->here.costs);
 }
 
 /* Scores a genome in full, which must come to `*cost`, but for the rounding that this puts right. */
@@ -66,23 +75,23 @@ static bool check(Walk *self, uint32_t slot, double *cost) {
   Task task = {TASK_SCORE, .from = {slot}};
   if (!optimizer_perform(base, &task)) return false;
   double truth = optimizer_signed(base, task.answer);
-  double allowed = ROUNDING * (fabs(self->checked_cost) + self->travel);
+  double allowed = self->drift + ROUNDING_OF_WHOLE * self->largest;
   if (truth != *cost && isfinite(self->checked_cost) && !(fabs(truth - *cost) <= allowed && isfinite(allowed))) {
     base->wrong_delta[0] = optimizer_signed(base, *cost - self->checked_cost);
     base->wrong_delta[1] = optimizer_signed(base, truth - self->checked_cost);
     base->ending = ENDING_WRONG_DELTA;
     return false;
   }
-  *cost = truth;
+  note_size(self, *cost = truth);
   optimizer_consider(base, slot, truth);
   return true;
 }
 
-bool walk_settle(Walk *self) {
-  if (self->travel == 0) return true;
+bool walk_confirm(Walk *self) {
+  if (self->drift == 0) return true;
   if (!check(self, *self->here.slots, self->here.costs)) return false;
   self->checked_cost = *self->here.costs;
-  self->travel = 0;
+  self->drift = 0;
   return true;
 }
 
@@ -97,19 +106,20 @@ static bool try_move(Walk *self, Change *change, double tolerance) {
   }
   if (!optimizer_perform(base, &task)) return false;
   base->evaluations++;
-  self->loss = optimizer_signed(base, task.answer);
+  note_size(self, self->loss = optimizer_signed(base, task.answer));
   return true;
 }
 
 static bool step_with_check(Walk *self, double tolerance) {
   Optimizer *base = self->base;
   Change change = {0};
-  if (!walk_settle(self) || !try_move(self, &change, INFINITY)) return false;
+  if (!walk_confirm(self) || !try_move(self, &change, INFINITY)) return false;
   if (change.kind != MUTATION_OWN) make_change(self, &change);
   double cost = *self->here.costs + self->loss;
-  self->travel = fabs(self->loss);
-  if (!check(self, *self->next.slots, &cost)) return false;
-  self->travel = 0;
+  self->drift = ROUNDING_OF_DIFFERENCE * fabs(self->loss);
+  bool is_right = check(self, *self->next.slots, &cost);
+  self->drift = 0;
+  if (!is_right) return false;
   self->loss = difference(cost, *self->here.costs);
   if (self->loss <= tolerance) move_on(self, self->checked_cost = cost);
   self->next_check = self->steps + (self->steps < FIRST_CHECKS ? 1 : LEAST_CHECK_STRIDE + base->genomes.stride);
@@ -123,19 +133,15 @@ static bool step_by_difference(Walk *self, double tolerance) {
   if (!try_move(self, &change, tolerance)) return false;
   if (self->loss > tolerance) return true;
   bool leaves_the_best = self->loss > 0 && *self->here.costs < base->best_cost;
-  if (leaves_the_best && !walk_settle(self)) return false;
+  if (leaves_the_best && !walk_confirm(self)) return false;
   if (change.kind == MUTATION_OWN) swap_slots(self->here.slots, self->next.slots);
   if (change.kind != MUTATION_OWN)
     mutation_apply(&base->breeder.genome, &change, optimizer_genes(base, *self->here.slots));
   *self->here.costs += self->loss;
-  self->travel += fabs(self->loss) + DBL_MIN;
-  return !optimizer_meets_target(base, *self->here.costs) || walk_settle(self);
+  self->drift += ROUNDING_OF_DIFFERENCE * fabs(self->loss) + DBL_EPSILON * self->largest + DBL_MIN;
+  return !optimizer_meets_target(base, *self->here.costs) || walk_confirm(self);
 }
 
 bool walk_step(Walk *self, double tolerance) {
   return (self->base->options.has_delta ? step_by_difference : step_in_full)(self, tolerance);
-}
-
-void walk_close(Walk *self) {
-  if (self->base->ending && self->base->ending != ENDING_WRONG_DELTA) walk_settle(self);
 }

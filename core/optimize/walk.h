@@ -12,10 +12,13 @@ typedef struct {
   Population here, next; /* of one each */
   double loss;           /* of the last move that was tried */
   uint64_t steps, next_check;
-  double checked_cost, travel; /* the last full cost, and the sum of the sizes of the differences since */
+  double checked_cost; /* the last that was worked out in full */
+  double drift;        /* how far rounding may have taken the sum from the truth since; 0 if it has not moved */
+  double largest;      /* cost or difference so far */
 } Walk;
 
-bool walk_open(Walk *self, Optimizer *base);
+/* It lasts until the optimizer is closed. NULL when stopped. */
+Walk *walk_open(Optimizer *base);
 
 /* Goes to a new start. */
 bool walk_begin(Walk *self);
@@ -24,9 +27,6 @@ bool walk_begin(Walk *self);
 bool walk_step(Walk *self, double tolerance);
 
 /* Sees that the optimizer knows of the genome that the walk is at. */
-bool walk_settle(Walk *self);
-
-/* Settles, unless a limit or an error has ended the run. */
-void walk_close(Walk *self);
+bool walk_confirm(Walk *self);
 
 #endif

@@ -40,6 +40,18 @@ local function new_parser()
   return parser
 end
 
+---The parser would take a negative number for a flag, unless it is joined to its own.
+---@param words string[]
+---@return string[]
+local function join_negatives(words)
+  local joined = {}
+  for _, word in ipairs(words) do
+    local is_value = word:find "^%-" and tonumber(word) and (joined[#joined] or ""):find "^%-%-[^=]+$"
+    joined[#joined + (is_value and 0 or 1)] = is_value and joined[#joined] .. "=" .. word or word
+  end
+  return joined
+end
+
 ---@param words string[] from 0
 ---@param host searchlab.Host
 ---@return integer
@@ -53,7 +65,8 @@ local function run(words, host)
     io.stderr:write(parser:get_help(), "\n")
     return WRONG_CALL
   end
-  local ok, arguments = parser:pparse(words[1] == "help" and { words[2] or "--help", "--help" } or words)
+  local ok, arguments =
+    parser:pparse(words[1] == "help" and { words[2] or "--help", "--help" } or join_negatives(words))
   if ok then return command(arguments.command).run(arguments, host) end
   local topic = ("\0" .. table.concat(COMMANDS, "\0") .. "\0"):find("\0" .. words[1] .. "\0", 1, true)
       and " " .. words[1]

@@ -53,6 +53,9 @@ end
 ---@return any
 local function read_state(text, flag, problem)
   if type(problem.start) == "string" and not text:find "^[\"']" then return text end
+  if problem.genome and problem.genome.kind == "bits" and text:find "^[01]+$" then
+    text = "{" .. text:gsub(".", "%0,") .. "}"
+  end
   local ok, state = pcall(load("return " .. text, "=" .. flag, "t", {}) or error)
   if ok and state ~= nil then return state end
   local message = "--%s must be a state as Lua writes it, such as '%s'; a script's params are written %s=..."

@@ -2,6 +2,7 @@
 local Frame = require "searchlab.compiler.frames"
 local constants = require "searchlab.compiler.constants"
 local library = require "searchlab.compiler.library"
+local operators = require "searchlab.optimize.operators"
 local ordered = require "searchlab.ordered"
 
 local calls = {}
@@ -9,12 +10,14 @@ local calls = {}
 ---@param f function
 ---@return string
 local function name_of(f)
-  for _, module in ipairs { "_G", "math", "string", "table", "os", "io", "utf8", "coroutine", "debug", "searchlab" } do
+  local libraries = { "_G", "math", "string", "table", "os", "io", "utf8", "coroutine", "debug", "searchlab" }
+  for _, module in ipairs(libraries) do
     local members = type(package.loaded[module]) == "table" and package.loaded[module] or {}
     for _, name in ipairs(ordered.keys(members)) do
       if rawget(members, name) == f then return module == "_G" and name or module .. "." .. name end
     end
   end
+  if operators.names[f] then return "the built-in " .. operators.names[f] .. ", when Lua calls it," end
   return "a function written in C"
 end
 

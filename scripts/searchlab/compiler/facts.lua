@@ -119,4 +119,18 @@ function Facts:hold()
   return true
 end
 
+---Those that may change if only these tables do, and any upvalue.
+---@param tables table<table, boolean>
+---@return searchlab.Facts
+function Facts:about(tables)
+  local some = Facts.new()
+  for object, readings in next, self.readings do
+    if tables[object] or type(object) == "function" then some.readings[object] = readings end
+  end
+  for t, copy in next, self.copies do
+    if tables[t] then some.copies[t] = copy end
+  end
+  return some
+end
+
 return Facts

@@ -22,6 +22,25 @@ local function kernel_of(job)
   return (require(job.tasks and "searchlab.compiler.kernels.optimization" or "searchlab.compiler.kernels.search"))
 end
 
+-- The C compiler's time grows faster than its input, and beyond this is minutes.
+local LONGEST_SOURCE = 1500000
+
+-- States that nest deeper are trees, each level of which multiplies the code.
+local DEEPEST_SHAPE = 8
+
+local SHAPELESS = "the states differ too much in shape to share a layout; use arrays and records of a steady size"
+local TOO_LARGE = "the callbacks are too large once their helpers are inlined; use loops, and less nested states"
+
+---@param program searchlab.Program
+---@param job searchlab.Job
+---@param message string
+---@return searchlab.Program
+local function refuse(program, job, message)
+  program.known = {}
+  table.insert(program.refusals, { place = problems.place(job.problem), message = message })
+  return program
+end
+
 ---@param job searchlab.Job
 ---@param most_steps? number to give up after
 ---@return searchlab.Program? # with `source` unless it has `refusals`
@@ -30,17 +49,13 @@ function compiler.translate(job, most_steps)
   while true do
     local program = Program.new(shape, loose, most_steps or math.huge)
     program.signature = kernel_of(job).signature(job)
-    if shape.is_frozen then
-      local message =
-        "the states differ too much in shape to share a layout; use arrays and records of a steady size"
-      program.refusals[1] = { place = problems.place(job.problem), message = message }
-      return program
-    end
+    if shape.is_frozen or shape.depth > DEEPEST_SHAPE then return refuse(program, job, SHAPELESS) end
     local ok, outcome = pcall(kernel_of(job).write, program, job)
-    if ok then
+    if ok and #outcome <= LONGEST_SOURCE then
       program.source, program.known = outcome, {}
       return program
     end
+    if ok or type(outcome) == "table" and outcome.is_too_large then return refuse(program, job, TOO_LARGE) end
     if type(outcome) ~= "table" then error(outcome, 0) end
     if outcome.is_too_slow then return nil end
     loose[outcome.loosen] = true

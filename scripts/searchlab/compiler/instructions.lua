@@ -334,7 +334,8 @@ return function(w)
   repeat
     local i = proto.code[w.pc]
     local a = w.frame.base + i.a
-    w.temporaries, w.program.steps = 0, w.program.steps + 1
+    w.temporaries = 0
+    w.program:spend(1)
     if values[i.op] then
       local value = values[i.op](w, i, a)
       if not value then return end

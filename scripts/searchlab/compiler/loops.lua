@@ -15,6 +15,24 @@ local FEW_TURNS = 1024
 -- A loop that turns no more often than this burns all its fuel beforehand, which leaves its body free to be vectorised.
 local PREPAID_TURNS = 1 << 16
 
+---Whether the loop that begins here can be left before its last turn, other than by an error.
+---@param w searchlab.Writer
+---@return boolean
+local function may_end_early(w)
+  local code = w.frame.proto.code
+  local ending = code[w.pc].target
+  for pc = w.pc + 1, ending - 1 do
+    local i = code[pc]
+    if
+      i.op:find "^RETURN"
+      or i.op == "JMP" and (i.target > ending - (code[w.pc].op == "FORPREP" and 1 or 0) or i.target <= w.pc)
+    then
+      return true
+    end
+  end
+  return false
+end
+
 ---Notes in a register of its own how often a loop turns, or false if it must burn fuel as it goes.
 ---@param w searchlab.Writer
 ---@param a integer
@@ -27,7 +45,9 @@ local function note_turns(w, a, turns)
       and id % Frame.SIZE < Frame.VARARGS
     if is_outer_loop then product = product * (type.value or type.f and FEW_TURNS or 1) end
   end
-  if not turns or turns > PREPAID_TURNS then return w:write(a + Frame.LOOPS, operand.FALSE) end
+  if not turns or turns > PREPAID_TURNS or product > FEW_TURNS and may_end_early(w) then
+    return w:write(a + Frame.LOOPS, operand.FALSE)
+  end
   turns = math.max(turns, 1)
   if product > FEW_TURNS then w:burn_fuel(math.ceil(turns)) end
   w:write(a + Frame.LOOPS, operand.number(turns + 0.0))

@@ -38,7 +38,7 @@ local types = require "searchlab.compiler.types"
 ---@field library any the loaded kernel
 ---@field known table<any, table> whatever is made once, by its kind and its key
 ---@field next_tag integer
----@field steps integer instructions translated, counting every visit
+---@field steps number instructions translated, counting every visit
 local Program = {}
 Program.__index = Program
 
@@ -65,6 +65,16 @@ function Program.new(shape, loose, most_steps)
     next_tag = types.FIRST_FREE_TAG,
     steps = 0,
   }, Program)
+end
+
+local MOST_STEPS = 300000
+
+---Abandons the translation once it has taken too long.
+---@param steps number
+function Program:spend(steps)
+  self.steps = self.steps + steps
+  if self.steps > self.most_steps then error({ is_too_slow = true }, 0) end
+  if self.steps > MOST_STEPS then error({ is_too_large = true }, 0) end
 end
 
 ---What `make` returned the first time that it was asked for by this kind and key.

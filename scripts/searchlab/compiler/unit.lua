@@ -27,8 +27,6 @@ local types = require "searchlab.compiler.types"
 local Unit = {}
 Unit.__index = Unit
 
-local MOST_STEPS = 200000
-
 ---@param program searchlab.Program
 ---@return searchlab.Unit
 function Unit.new(program)
@@ -126,13 +124,6 @@ function Unit:run(frame, translate)
     local ok, refusal = pcall(translate, w)
     if not ok and not (type(refusal) == "table" and refusal.message) then error(refusal, 0) end
     block.refusal = refusal
-    if self.program.steps > self.program.most_steps then error({ is_too_slow = true }, 0) end
-    if self.program.steps > MOST_STEPS then
-      local place, callback = w:place()
-      local message = "the callbacks are too large once their helpers are inlined; use loops over tables"
-      self.blocks[1].refusal = { place = place, callback = callback, message = message }
-      return
-    end
   end
 end
 

@@ -20,6 +20,9 @@ local types = require "searchlab.compiler.types"
 local Writer = {}
 Writer.__index = Writer
 
+-- One instruction on a deeply nested state may write any number of lines.
+local STEPS_A_LINE = 0.2
+
 ---@param registers searchlab.Registers
 ---@return searchlab.Registers
 function Writer.copy_registers(registers)
@@ -49,7 +52,10 @@ end
 
 ---@param template string
 ---@param ... any
-function Writer:line(template, ...) self.lines[#self.lines + 1] = template:format(...) end
+function Writer:line(template, ...)
+  self.lines[#self.lines + 1] = template:format(...)
+  self.program:spend(STEPS_A_LINE)
+end
 
 ---A C variable that is good until the next instruction.
 ---@param kind? string a C type; by default it holds an operand

@@ -13,11 +13,13 @@ local runtime = require "searchlab.runtime"
 ---@field ask_at number? or at this time
 ---@field born number
 ---@field seconds number spent on translating and compiling
+---@field translating_seconds number of those
 ---@field attempts integer
 ---@field is_running boolean?
 ---@field has_run boolean?
 ---@field program searchlab.Program?
 ---@field trusted searchlab.Program? whose facts are known to hold
+---@field exposed searchlab.Facts? those of the program that a watcher can change
 ---@field refusal string? why there will be no kernel
 ---@field setback string? why the last kernel gave up, unless it was for a wider layout
 ---@field misfit table? what the last kernel could not put in a state
@@ -31,14 +33,17 @@ local PROGRAMS_KEPT = 4
 
 -- Rough rates, by which each kind of overhead is kept in proportion to the time spent in the interpreter.
 local FACTS_PER_EXPANSION = 50
-local STEPS_PER_SECOND, FREE_STEPS = 50000, 10000
+local STEPS_PER_SECOND, FREE_STEPS = 70000, 15000
 local BYTES_PER_SECOND, FREE_BYTES = 200000, 100000
 
 ---@param job searchlab.Job
 ---@return searchlab.Engine
 function Engine.new(job)
   local mode = job.options.engine or "auto"
-  local self = setmetatable({ job = job, mode = mode, born = runtime.clock(), seconds = 0, attempts = 0 }, Engine)
+  local self = setmetatable(
+    { job = job, mode = mode, born = runtime.clock(), seconds = 0, translating_seconds = 0, attempts = 0 },
+    Engine
+  )
   if mode == "lua" then self.refusal = 'engine = "lua" was asked for' end
   self:begin_waiting()
   return self
@@ -100,10 +105,17 @@ function Engine:resume()
   return true
 end
 
----After the user's code has had a turn, in a run that would rather check at once than go back to the interpreter.
+---After a function of the user's has had a turn, in a run that would rather check at once than be interpreted.
+---@param watcher function
 ---@return boolean # whether the runtime should put its kernel aside and read the schedule again
-function Engine:drop_if_stale()
-  if not self.is_running or self.program.facts:hold() then return false end
+function Engine:drop_if_stale(watcher)
+  if not self.is_running then return false end
+  if not self.exposed then
+    local tables = require("searchlab.reach").tables(watcher)
+    local facts = self.program.facts
+    self.exposed = tables and facts:hold() and facts:about(tables) or facts
+  end
+  if self.exposed:hold() then return false end
   self.is_running, self.setback = false, "on_generation keeps changing what the callbacks have captured"
   self:wait_for_quiet()
   return true
@@ -175,7 +187,9 @@ function Engine:accelerate()
   self.patience, self.ask_at, self.attempts = nil, nil, self.attempts + 1
   self:make_room()
 
-  local program = self:translate(self.mode == "auto" and FREE_STEPS + interpreted * STEPS_PER_SECOND or math.huge)
+  local earned_steps = math.max(interpreted - self.translating_seconds, 0) * STEPS_PER_SECOND
+  local program = self:translate(self.mode == "auto" and FREE_STEPS + earned_steps or math.huge)
+  self.translating_seconds = self.translating_seconds + runtime.clock() - began
   if not program then
     self.ask_at = runtime.clock() + 2 * interpreted + 2 * (runtime.clock() - began)
   elseif program.refusals[1] then
@@ -185,7 +199,7 @@ function Engine:accelerate()
   end
   self.seconds = self.seconds + runtime.clock() - began
   if not (program and program.library) then return nil end
-  self.program, self.is_running, self.has_run = program, true, true
+  self.program, self.is_running, self.has_run, self.exposed = program, true, true, nil
   return program
 end
 

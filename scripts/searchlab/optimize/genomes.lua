@@ -62,7 +62,7 @@ local function spread_bound(self, given, name)
     local is_fit = math.type(bound) and math.abs(bound + 0.0) <= LARGEST[self.kind]
     bounds[at] = is_fit and (self.kind == "reals" and bound or math.tointeger(bound))
     if not bounds[at] then
-      local wanted = self.kind == "reals" and "a finite number" or "a whole number within 2^52 of 0"
+      local wanted = self.kind == "reals" and "a number within 1e300 of 0" or "a whole number within 2^52 of 0"
       errors.raise("lab.%s(n, low, high) needs %s for %s, not %s", self.kind, wanted, name, format.briefly(bound))
     end
     pieces[at] = string.pack("n", bound)

@@ -77,7 +77,7 @@ function Optimizing:show_generation(generation, session)
   end
   local wants_to_stop = self.settings.on_generation(setmetatable(generation, { __index = fetch })) == true
   setmetatable(generation, nil)
-  return not wants_to_stop, self.engine:drop_if_stale()
+  return not wants_to_stop, self.engine:drop_if_stale(self.settings.on_generation)
 end
 
 ---@param outcome table
@@ -113,10 +113,7 @@ function Optimizing:result(outcome)
   result.best, result.fitness, result.stopped_by = outcome.best, outcome.fitness, outcome.limit or outcome.ending
   if self.problem.decode then result.decoded = self.problem.decode(plain.copy(outcome.best)) end
   if outcome.limit and outcome.limit ~= "seconds" then return result end
-  local target = settings.target
-  local is_missed = target
-    and (settings.maximizes and result.fitness < target or not settings.maximizes and result.fitness > target)
-  result.status, result.limit = is_missed and "failed" or "solved", nil
+  result.status, result.limit = settings.target and not outcome.meets_target and "failed" or "solved", nil
   return result
 end
 

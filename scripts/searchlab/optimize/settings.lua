@@ -201,13 +201,15 @@ function SETTLE.annealing(self, optimization, chosen, given)
   end
 end
 
+local NEIGHBORS_A_NUMBER, NEIGHBORS_OF_OWN = 16, 200
+
 ---About as many tries as it takes to meet every neighbor.
 ---@param self searchlab.Settings
 ---@return integer
 local function usual_patience(self)
   local length = self.genome.length
-  local neighbors = self.genome.kind == "own" and 200
-    or self.neighbor_is_per_gene and length * (self.genome.kind == "bits" and 1 or FEW_VALUES)
+  local neighbors = self.genome.kind == "own" and NEIGHBORS_OF_OWN
+    or self.neighbor_is_per_gene and length * (self.genome.kind == "bits" and 1 or NEIGHBORS_A_NUMBER)
     or length * length
   return math.ceil(neighbors * (1 + math.log(neighbors) / 2))
 end

@@ -58,7 +58,7 @@ local function outcome(callback, name, x, returned)
     return returned
   end
   if returned == nil then return x end
-  if type(returned) ~= "table" then
+  if type(returned) == "boolean" then
     error(wrong(callback, name, returned, "a new genome, or nothing if it changes x"), 0)
   end
   return returned
@@ -125,7 +125,12 @@ local function pick(selection)
         local member = type(chosen[index]) == "number" and tointeger(chosen[index])
         if not member or member < 1 or member > size then
           error(
-            wrong(selection, "selection", chosen[index], "an index from 1 to " .. size .. ", or a list of them"),
+            wrong(
+              selection,
+              "selection",
+              chosen[index] or chosen,
+              "an index from 1 to " .. size .. ", or a list of them"
+            ),
             0
           )
         end

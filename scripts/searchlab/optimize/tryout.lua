@@ -130,6 +130,7 @@ local function vary(name, operator, apply, parents, given)
     low = has_bounds and CHECKED_LATER,
     high = has_bounds and CHECKED_LATER,
   })
+  if settings.at and settings.rate then errors.raise("%s takes 'at' or 'rate', not both", name) end
   if has_bounds and not operator.suits.bits and not (settings.low and settings.high) then
     errors.raise("%s needs the bounds of the genes, as in { low = 0, high = 1 }", name)
   end
@@ -168,14 +169,15 @@ local function pick(name, fitnesses, given)
   if (settings.maximize or false) == (settings.minimize or false) then
     errors.raise("%s needs one of { maximize = true } and { minimize = true }", name)
   end
+  local list = {}
   for index = 1, math.max(type(fitnesses) == "table" and #fitnesses or 0, 1) do
-    local fitness = type(fitnesses) == "table" and fitnesses[index]
-    if type(fitness) ~= "number" or fitness ~= fitness then
+    list[index] = type(fitnesses) == "table" and fitnesses[index]
+    if type(list[index]) ~= "number" or list[index] ~= list[index] then
       errors.raise("%s takes a list of fitnesses, which are numbers, not %s", name, format.briefly(fitnesses))
     end
   end
   settings.size = settings.size or 2
-  local picks = runtime.pick(name, settings, fitnesses)
+  local picks = runtime.pick(name, settings, list)
   return settings.count and picks or picks[1]
 end
 

@@ -33,6 +33,7 @@ local runtime = require "searchlab.runtime"
 ---@field symbols any
 ---@field symbol_count integer the symbols that a string's slot has codes for
 ---@field layout any
+---@field depth integer of the tables within a state
 ---@field fixed_bits integer?
 ---@field is_frozen boolean?
 ---@field largest integer values in one state
@@ -71,7 +72,7 @@ function Shape:bits() return self.fixed_bits or math.max(self.parts[1].size, 1) 
 
 ---@param has_classes boolean
 function Shape:start_afresh(has_classes)
-  self.parts, self.is_unwieldy = {}, false
+  self.parts, self.is_unwieldy, self.depth = {}, false, 0
   local root = self:new_part()
   root.fields = {}
   self.state, self.class = self:field(root, "state"), has_classes and self:field(root, "class") or nil
@@ -84,7 +85,7 @@ end
 function Shape:new_part(parent, key)
   local depth = parent and parent.depth + 1 or 1
   local part = { id = #self.parts + 1, parent = parent, key = key, depth = depth, first_key = 0, item_count = 0 }
-  self.parts[part.id] = part
+  self.parts[part.id], self.depth = part, math.max(self.depth, depth - 2)
   self.has_grown, self.has_new_keys = true, true
   self.is_unwieldy = self.is_unwieldy or depth > runtime.most_layout_depth
   return part
