@@ -25,7 +25,7 @@ C_SOURCES := $(wildcard core/*/*.c bindings/*/*.c)
 C_HEADERS := $(wildcard core/*/*.h bindings/*/*.h bindings/*/*/*.h)
 KERNEL_PARTS := $(wildcard bindings/native/prelude/*.h bindings/native/kernel/*.inc)
 EMBEDDED := $(sort $(filter-out %.d.lua,$(shell find scripts/searchlab problems -name '*.lua'))) $(KERNEL_PARTS) \
-  core/support/inline.h core/support/random.h core/optimize/genome.h \
+  core/support/inline.h core/support/random.h core/optimize/genome.h core/patterns/table.h \
   core/space/state.h core/space/task.h core/space/operations.h \
   bindings/state/value.h bindings/state/slot.h bindings/native/machine.h
 OBJECTS := $(C_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o

@@ -173,7 +173,7 @@ local function solvable(from, to)
   return swaps % 2 == steps(from.blank, to.blank) % 2
 end
 
-return lab.problem {
+local puzzle = lab.problem {
   start = start,
   goal = goal,
   reversible = true,
@@ -206,3 +206,79 @@ return lab.problem {
     return table.concat(text):sub(1, -2)
   end,
 }
+
+-- Pattern databases. Each knows the fewest moves of its own tiles that bring those home, whatever the others are.
+-- No move is counted by two of them, so their sum is admissible.
+
+---The home cells of the tiles that each database knows. Tiles that are neighbors at home get in each other's way the
+---most. On larger boards fewer go together, to keep each table under 60 million entries.
+---@return integer[][]
+local function partition()
+  if width == 4 and height == 4 and goal.blank == 1 then
+    return { { 2, 3, 4 }, { 5, 6, 9, 10, 13, 14 }, { 7, 8, 11, 12, 15, 16 } }
+  end
+  local size, entries, groups = 0, cells, { {} }
+  while size < (cells - 1) / 2 and entries * (cells - size - 1) < (cells <= 16 and 6e7 or 1e7) do
+    size, entries = size + 1, entries * (cells - size - 1)
+  end
+  for cell = 1, cells do
+    if #groups[#groups] == size and cell ~= goal.blank then table.insert(groups, {}) end
+    if cell ~= goal.blank then table.insert(groups[#groups], cell) end
+  end
+  return groups
+end
+
+local databases = {}
+for index, group in ipairs(partition()) do
+  local seen_as, other = { [0] = 0 }, nil -- the tiles outside the group all look like one of them
+  for _, cell in ipairs(group) do
+    seen_as[goal.tiles[cell]] = goal.tiles[cell]
+  end
+  for tile = 1, cells - 1 do
+    other = other or not seen_as[tile] and tile
+    seen_as[tile] = seen_as[tile] or other
+  end
+  databases[index] = lab.pattern_database(puzzle, {
+    abstract = function(s)
+      for cell, tile in ipairs(s.tiles) do
+        s.tiles[cell] = seen_as[tile]
+      end
+    end,
+    cost = function(s, cell) return s.tiles[cell] == other and 0 or 1 end,
+  })
+end
+
+---@param s Board
+local function sum_of_databases(s)
+  local sum = 0
+  for _, database in ipairs(databases) do
+    sum = sum + database(s)
+  end
+  return sum
+end
+
+---@param cell integer
+local function across_diagonal(cell) return column_of(cell) * width + row_of(cell) + 1 end
+
+local has_mirror = width == height and across_diagonal(goal.blank) == goal.blank
+local mirror_tile = {}
+for cell, tile in ipairs(has_mirror and goal.tiles or {}) do
+  mirror_tile[tile] = goal.tiles[across_diagonal(cell)]
+end
+
+---A board's mirror image in the diagonal is just as far from the goal, and the same tables may know more about it.
+---@param s Board
+function puzzle.heuristics.pdb(s)
+  local direct, tiles = sum_of_databases(s), s.tiles
+  if not has_mirror then return direct end
+  for cell = 1, cells do
+    local across = across_diagonal(cell)
+    if cell <= across then
+      tiles[cell], tiles[across] = mirror_tile[tiles[across]], mirror_tile[tiles[cell]]
+    end
+  end
+  s.blank = across_diagonal(s.blank)
+  return math.max(direct, sum_of_databases(s))
+end
+
+return puzzle

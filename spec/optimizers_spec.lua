@@ -356,7 +356,7 @@ function spec.test_on_generation_may_change_a_captured_table()
   local weights = {}
   local holder = { weights }
   local problem = ones(1, { fitness = function(x) return weights[x[1] + 1] end })
-  local function watch(generation) holder[1][2] = generation.generation // 4 * 100 end
+  local function watch(generation) rawset(holder[1], 2, generation.generation // 4 * 100) end
   local function run(_, options)
     weights[1], weights[2] = -1, 0
     return lab.solve(problem, options)

@@ -46,6 +46,16 @@ int spaces_state(lua_State *L);
 int spaces_id(lua_State *L);
 int spaces_successors(lua_State *L);
 
+/* As session_perform, for the session at index 1; but an error leaves it fit for use, and a limit is an error. */
+void spaces_ask(lua_State *L, Protected *question, void *answer);
+
+/* atlases.c and patterns.c: add their functions to the table on top of the stack. */
+void atlases_register(lua_State *L);
+void patterns_register(lua_State *L);
+
+/* Adds a list of states to the session's atlas. May raise. */
+void atlases_add_seeds(Session *session, lua_State *L, int list);
+
 /* optimizations.c */
 int optimizations_solve(lua_State *L);
 int optimizations_list_population(lua_State *L);

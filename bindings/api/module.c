@@ -55,6 +55,8 @@ static int open_runtime(lua_State *L) {
   };
   luaL_newlib(L, functions);
   sessions_register(L);
+  atlases_register(L);
+  patterns_register(L);
   operators_register(L);
   toolchain_register(L);
   set_integer(L, "most_layout_depth", LAYOUT_MOST_DEPTH);

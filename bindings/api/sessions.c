@@ -21,6 +21,17 @@ static int refresh(lua_State *L) {
   return 0;
 }
 
+static int lift_limits(lua_State *L) {
+  session_check_self(L)->budget.limits = (Limits){INFINITY, UINT64_MAX, UINT64_MAX, 0};
+  return 0;
+}
+
+static int current_job(lua_State *L) {
+  Budget *budget = guard_current_budget(L);
+  if (budget) session_push(budget->reader, L, REF_JOB);
+  return budget != NULL;
+}
+
 /* A session's own methods are those of a space, since users are given those. The rest are functions of the runtime. */
 static int new_session(lua_State *L) {
   static const luaL_Reg methods[] = {
@@ -38,6 +49,8 @@ static int new_session(lua_State *L) {
 void sessions_register(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"session", new_session},
+      {"current_job", current_job},
+      {"lift_limits", lift_limits},
       {"start_search", searches_start},
       {"run_search", searches_run},
       {"list_nodes", searches_list},

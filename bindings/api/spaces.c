@@ -44,6 +44,13 @@ static void leave(Session *session, lua_State *L, lua_State *previous) {
   raise_if_stopped(session, L);
 }
 
+void spaces_ask(lua_State *L, Protected *question, void *answer) {
+  Session *session = session_check_self(L);
+  lua_State *previous = session_enter(session, L);
+  session_protect(session, question, answer);
+  leave(session, L, previous);
+}
+
 static Session *check_space(lua_State *L) {
   Session *session = session_check_self(L);
   if (!session->budget.stop) store_reserve(&session->states, 0);
@@ -106,14 +113,12 @@ static void find_id(Session *session, lua_State *L, void *id) {
 }
 
 int spaces_id(lua_State *L) {
-  Session *session = check_space(L);
+  check_space(L);
   luaL_checkany(L, 2);
   lua_settop(L, 2);
   lua_setiuservalue(L, 1, REF_COLLECTED + 1);
   lua_Integer id = 0;
-  lua_State *previous = session_enter(session, L);
-  session_protect(session, find_id, &id);
-  leave(session, L, previous);
+  spaces_ask(L, find_id, &id);
   lua_pushinteger(L, id);
   return 1;
 }
@@ -174,9 +179,7 @@ int spaces_successors(lua_State *L) {
   lua_pushvalue(L, -1);
   lua_setiuservalue(L, 1, REF_COLLECTED + 1);
   Successors successors = {check_state(session, L, 2), 0};
-  lua_State *previous = session_enter(session, L);
-  session_protect(session, find_successors, &successors);
-  leave(session, L, previous);
+  spaces_ask(L, find_successors, &successors);
   lua_pushinteger(L, 0);
   lua_pushcclosure(L, next_successor, 2);
   return 1;

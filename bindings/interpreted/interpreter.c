@@ -141,8 +141,10 @@ static int add(lua_State *L) {
 static void call_with_add(Session *session, lua_State *L) {
   states_push(session, L, session_held(session, HELD_STATE));
   session_push(session, L, REF_ADD);
+  bool takes_goal = session->moves_take_goal && session->expansion.source == REF_RULES;
+  if (takes_goal) states_push(session, L, session_held(session, HELD_GOAL));
   session->expansion.may_add = true;
-  lua_call(L, 2, 0);
+  lua_call(L, takes_goal ? 3 : 2, 0);
   session->expansion.may_add = false;
 }
 

@@ -39,7 +39,7 @@ static bool aim_machine(Session *session) {
   return true;
 }
 
-/* The job's program is on top of the stack: { library =, data = { string, ... }, functions =, objects = } */
+/* The job's program is on top of the stack: { library =, data = { string or address, ... }, functions =, objects = } */
 static void install_kernel(Session *session, lua_State *L) {
   Engine *engine = &session->engine;
   Budget *budget = &session->budget;
@@ -53,8 +53,8 @@ static void install_kernel(Session *session, lua_State *L) {
     return;
   }
   for (size_t i = 0; i < count; i++) {
-    lua_rawgeti(L, -1, (lua_Integer)i + 1);
-    ((const void **)engine->data.data)[i] = lua_tostring(L, -1);
+    bool is_string = lua_rawgeti(L, -1, (lua_Integer)i + 1) == LUA_TSTRING;
+    ((const void **)engine->data.data)[i] = is_string ? lua_tostring(L, -1) : lua_touserdata(L, -1);
     lua_pop(L, 1);
   }
   lua_pop(L, 2);
@@ -91,6 +91,8 @@ static int review(Session *session, int count) {
   }
   return !chore || session_protect(session, chore, NULL) ? count : SPACE_STOPPED;
 }
+
+void engine_review(Session *session) { review(session, 0); }
 
 static int interpret_expand(void *context, const Word *state) {
   return review(context, interpreter_expand(context, state, NULL));

@@ -11,6 +11,9 @@
 /* Puts the interpreter in charge, and asks for a kernel at once if the job has no patience. False when stopped. */
 bool engine_start(Session *session);
 
+/* Counts some work of the interpreter's other than an expansion towards asking for a kernel. */
+void engine_review(Session *session);
+
 /* From now on, whatever is left to do is too little to compile for. */
 void engine_stop_asking(Session *session);
 

@@ -23,6 +23,14 @@ void session_push_method(const Session *session, lua_State *L, const char *name)
   lua_insert(L, -2);
 }
 
+void session_adopt_heuristic(Session *session, lua_State *L) {
+  session_push(session, L, REF_JOB);
+  session->heuristic_takes_goal = field_boolean(L, -1, "heuristic_takes_goal");
+  session->has[REF_HEURISTIC] = lua_getfield(L, -1, "heuristic") != LUA_TNIL;
+  session_keep(session, L, REF_HEURISTIC);
+  lua_pop(L, 1);
+}
+
 void session_check(Session *session, lua_State *L) {
   if (session->budget.stop) luaL_error(L, "the search has stopped");
 }
@@ -110,6 +118,7 @@ int session_close(lua_State *L) {
   if (!session->is_open) return 0;
   search_close(&session->search);
   andor_close(&session->reduction);
+  patterns_close(&session->patterns);
   optimizer_close(&session->optimizer);
   crew_dismiss(session->engine.sharing.crew);
   store_close(&session->states);
@@ -176,10 +185,12 @@ Session *session_new(lua_State *L, int job, const luaL_Reg *methods) {
 
   session->has_one_goal = field_boolean(L, job, "has_one_goal");
   session->heuristic_takes_goal = field_boolean(L, job, "heuristic_takes_goal");
+  session->moves_take_goal = field_boolean(L, job, "moves_take_goal");
   session->promises_optimum = field_boolean(L, job, "promises_optimum");
   session->budget = budget_start(read_limits(L, job));
   session->budget.report = field_boolean(L, job, "on_progress") ? report : NULL;
   session->budget.reader = session;
+  session->budget.is_setting_up = field_boolean(L, job, "is_setting_up");
   session->budget.expanded = &session->counters.expanded;
   session->idle_since = session->budget.started;
   lua_getfield(L, job, "random");

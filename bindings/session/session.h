@@ -14,6 +14,7 @@
 #include "core/andor/andor.h"
 #include "core/optimize/optimizer.h"
 #include "core/path/search.h"
+#include "core/patterns/build.h"
 #include "core/support/crew.h"
 
 #define SESSION_TYPE "searchlab.session"
@@ -103,7 +104,7 @@ struct Session {
   const Layout *layout;
   StateList held;
   Store goals; /* empty where the goal is a function */
-  bool has_one_goal, heuristic_takes_goal, promises_optimum;
+  bool has_one_goal, heuristic_takes_goal, moves_take_goal, promises_optimum;
 
   Expansion expansion;
   const Listener *listener; /* optional */
@@ -112,6 +113,7 @@ struct Session {
   /* What it is used for: one of these. */
   Search search;
   AndOr reduction;
+  PatternBuild patterns; /* or only its atlas */
   Optimizer optimizer;
   const Population *watched; /* while the script is shown a generation */
   Store states;              /* of a space */
@@ -157,6 +159,9 @@ static inline int session_push(const Session *session, lua_State *L, Ref ref) {
 
 /* Pops a value into `ref`. It never raises. */
 void session_keep(Session *session, lua_State *L, Ref ref);
+
+/* Reads the job's heuristic again. */
+void session_adopt_heuristic(Session *session, lua_State *L);
 
 /* Pushes the job's method `name` and the job, ready for the other arguments. */
 void session_push_method(const Session *session, lua_State *L, const char *name);

@@ -185,6 +185,16 @@ static int pin(lua_State *L) {
   return 1;
 }
 
+static int list(lua_State *L) {
+  const Symbols *symbols = symbols_check(L, 1);
+  lua_createtable(L, (int)symbols->count, 0);
+  for (size_t symbol = 0; symbol < symbols->count; symbol++) {
+    symbols_push_value(L, symbols, (Value){symbols->marks[symbol] == FREE ? TAG_FALSE : TAG_STRING, (int64_t)symbol});
+    lua_rawseti(L, -2, (lua_Integer)symbol + 1);
+  }
+  return 1;
+}
+
 static int count(lua_State *L) {
   lua_pushinteger(L, (lua_Integer)symbols_check(L, 1)->count);
   return 1;
@@ -199,7 +209,8 @@ static int release(lua_State *L) {
 }
 
 int symbols_new(lua_State *L) {
-  static const luaL_Reg methods[] = {{"pin", pin}, {"__len", count}, {"__gc", release}, {"release", release}, {0}};
+  static const luaL_Reg methods[] = {{"pin", pin},      {"list", list},       {"__len", count},
+                                     {"__gc", release}, {"release", release}, {0}};
   *(Symbols *)lua_newuserdatauv(L, sizeof(Symbols), 0) = (Symbols){0};
   userdata_set_class(L, SYMBOLS_TYPE, methods);
   return 1;

@@ -36,7 +36,7 @@ void symbols_mark(Symbols *symbols, int64_t symbol);
 void symbols_sweep(lua_State *L, Symbols *symbols);
 
 /* Lua: symbols() makes an empty set. `set:pin(text)` gives a symbol for good, `#set` is above every symbol,
- * and `set:release()` empties it. */
+ * `set:list()` has the texts in order, with false for the unused, and `set:release()` empties it. */
 int symbols_new(lua_State *L);
 
 #endif

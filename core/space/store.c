@@ -17,6 +17,7 @@ void store_close(Store *store) {
   state_list_close(&store->states, store->space);
   buffer_free(&store->index, store->space->budget);
   buffer_free(&store->loaded, store->space->budget);
+  buffer_free(&store->every_bit, store->space->budget);
 }
 
 static size_t hashed_capacity(unsigned slot_bits) { return ((size_t)3 << slot_bits) / 4; }
@@ -28,7 +29,7 @@ static size_t choose_index(Store *store, size_t count) {
     store->capacity = hashed_capacity(MOST_SLOT_BITS);
     return 0;
   }
-  bool needs_ids = store->purpose == STORE_WITH_IDS;
+  bool needs_ids = store->purpose != STORE_AS_SET;
   unsigned slot_bits = FEWEST_SLOT_BITS;
   while (hashed_capacity(slot_bits) <= count) slot_bits++;
   size_t state_bits = store->space->format.bits;
@@ -68,12 +69,24 @@ ALWAYS_INLINE bool index_all(Store *store, size_t words) {
   return true;
 }
 
+static bool choose_identity(Store *store) {
+  const StateFormat *format = &store->space->format;
+  store->identity = format->identity;
+  if (store->purpose != STORE_EXACT) return true;
+  if (!buffer_reserve(&store->every_bit, format->words * sizeof(Word), store->space->budget)) return false;
+  Word *mask = memset(store->every_bit.data, 0xFF, format->words * sizeof(Word));
+  mask[format->words - 1] >>= -format->bits & 63;
+  store->identity = mask;
+  return true;
+}
+
 bool store_rebuild_index(Store *store, size_t count) {
   Space *space = store->space;
   if (count >= hashed_capacity(MOST_SLOT_BITS)) return budget_stop(space->budget, STOP_MEMORY);
   buffer_free(&store->index, space->budget);
   store->version = space->version;
-  bool is_built = buffer_reserve(&store->index, choose_index(store, count) * sizeof(uint32_t), space->budget) &&
+  bool is_built = choose_identity(store) &&
+                  buffer_reserve(&store->index, choose_index(store, count) * sizeof(uint32_t), space->budget) &&
                   buffer_reserve(&store->loaded, space->format.words * sizeof(Word), space->budget) &&
                   (store->kind == INDEX_NONE || WITH_WORDS(space->format.words, index_all, store));
   if (!is_built) store->capacity = 0;

@@ -19,12 +19,18 @@ typedef enum {
   INDEX_NONE,   /* every state is new */
 } IndexKind;
 
-typedef enum { STORE_WITH_IDS, STORE_AS_SET, STORE_WITH_DUPLICATES } StoreKind;
+typedef enum {
+  STORE_WITH_IDS,
+  STORE_EXACT, /* likewise, but every bit of a state counts, so those of one class are kept apart */
+  STORE_AS_SET,
+  STORE_WITH_DUPLICATES,
+} StoreKind;
 
 typedef struct {
   Space *space;
   StateList states;
-  Buffer index, loaded;
+  Buffer index, loaded, every_bit;
+  const Word *identity;
   IndexKind kind;
   StoreKind purpose;
   unsigned slot_bits, version;
@@ -46,7 +52,7 @@ static inline bool store_reserve(Store *store, size_t more) {
 }
 
 ALWAYS_INLINE uint64_t store_key(const Store *store, const Word *state, size_t words) {
-  const Word *identity = store->space->format.identity;
+  const Word *identity = store->identity;
   if (words == 1 && store->kind != INDEX_HASHED) return state[0] & identity[0];
   uint64_t hash = 0x243F6A8885A308D3U;
   for (size_t i = 0; i < words; i++) {
@@ -78,7 +84,7 @@ ALWAYS_INLINE bool store_holds_at(const Store *store, StateId id, const Word *st
   for (size_t i = 0; i < words; i++) {
     Word word = 0;
     memcpy(&word, stored + i * sizeof word, sizeof word);
-    difference |= (word ^ state[i]) & store->space->format.identity[i];
+    difference |= (word ^ state[i]) & store->identity[i];
   }
   return difference == 0;
 }

@@ -84,7 +84,7 @@ void budget_set_pause(Budget *budget, uint64_t expanded, double time) {
 static void leave_outer(Budget *budget) {
   Budget *outer = budget->outer;
   budget_refund(outer, budget->memory_used);
-  if (outer->limits.expanded == UINT64_MAX) return;
+  if (outer->limits.expanded == UINT64_MAX || budget->is_setting_up) return;
   uint64_t spent = *budget->expanded - budget->expanded_when_nested;
   if (budget->stop == STOP_EXPANDED && *budget->expanded < budget->own_limit) budget_stop(outer, STOP_EXPANDED);
   outer->limits.expanded -= spent < outer->limits.expanded ? spent : outer->limits.expanded;
@@ -96,7 +96,7 @@ void budget_nest(Budget *budget, Budget *outer) {
   if (budget->outer) leave_outer(budget);
   budget->outer = outer;
   budget_charge(outer, budget->memory_used);
-  if (!outer || outer->limits.expanded == UINT64_MAX) return;
+  if (!outer || outer->limits.expanded == UINT64_MAX || budget->is_setting_up) return;
   uint64_t left = outer->limits.expanded > *outer->expanded ? outer->limits.expanded - *outer->expanded : 0;
   budget->own_limit = budget->limits.expanded;
   budget->expanded_when_nested = *budget->expanded;

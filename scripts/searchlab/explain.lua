@@ -124,8 +124,7 @@ end
 return function(problem, options)
   local sample = merge({ start = options.start, goal = options.goal, seed = options.seed }, SAMPLE)
   if problem.genome then sample = merge(options, SAMPLE_OF_GENOMES) end
-  local run = (problem.reduce or problem.genome) and solve.solve or solve.explore
-  run(problem, sample)
+  solve.run(((problem.reduce or problem.genome) and plan.solve or solve.plan_exploring)(problem, sample))
 
   local job = plan.solve(problem, options)
   local program, shape = assert(compiler.translate(job)), job.memory.shape

@@ -53,6 +53,18 @@ lab.solve_each = runtime.entry(solve.solve_each)
 ---Counts every state that can be reached from the start.
 lab.explore = runtime.entry(solve.explore)
 
+---Proves or refutes a problem's heuristics, and what it claims of its moves.
+---@type fun(problem: searchlab.Problem, options?: searchlab.CheckOptions): searchlab.Checked
+lab.check = runtime.entry(function(...) return require("searchlab.analysis.check").check(...) end)
+
+---A function that gives the true remaining cost of any state that can be reached.
+---@type fun(problem: searchlab.Problem, options?: searchlab.Options): fun(state: searchlab.State): number?
+lab.distances = runtime.entry(function(...) return require("searchlab.analysis.atlas").distances(...) end)
+
+---A heuristic that looks up the true cost of a state's abstraction.
+---@type fun(problem: searchlab.Problem, pattern: searchlab.Pattern): fun(s: any): number
+lab.pattern_database = runtime.entry(function(...) return require("searchlab.patterns").new(...) end)
+
 ---Plays two solver settings against each other, and returns the score of the first.
 ---@type fun(game: searchlab.Game, first: table, second: table, options?: searchlab.MatchOptions): searchlab.MatchResult
 lab.match = runtime.entry(function(...) return require("searchlab.match").run(...) end)

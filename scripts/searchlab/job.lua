@@ -19,6 +19,7 @@ local runtime = require "searchlab.runtime"
 ---@class searchlab.Progress
 ---@field expanded integer
 ---@field generated integer
+---@field stored integer
 ---@field bound number
 ---@field memory_mb number
 ---@field seconds number
@@ -36,6 +37,7 @@ local runtime = require "searchlab.runtime"
 ---@field start any
 ---@field goals any[]
 ---@field has_one_goal boolean
+---@field moves_take_goal boolean?
 ---@field has_costs boolean
 ---The callbacks that this job uses:
 ---@field rules searchlab.Rule[]
@@ -60,6 +62,10 @@ local runtime = require "searchlab.runtime"
 ---@field searches_backward boolean?
 ---@field wanted? "every"|"every_cheapest"
 ---@field is_watchable boolean? the user's code runs between its steps
+---@field mapping searchlab.Mapping?
+---@field is_setting_up boolean? for another job, against whose limit on expansions it does not count
+---@field is_waiting boolean? for one that is
+---@field show_building fun(progress: searchlab.Progress?)? of any pattern database; with nothing once it is built
 ---@field defers_labels boolean?
 ---@field on_progress fun(progress: searchlab.Progress)?
 ---@field first_player integer? where turns alternate
@@ -140,6 +146,7 @@ function Job.new(problem, options, started)
     start = start,
     goals = goals,
     has_one_goal = #goals == 1,
+    moves_take_goal = #goals == 1 and problem.moves and debug.getinfo(problem.moves, "u").nparams > 2,
     has_costs = problems.has_costs(problem),
     rules = rules_of(problem),
     valid = problem.valid,
@@ -206,6 +213,7 @@ end
 
 ---@param counters searchlab.Progress
 function Job:report(counters)
+  if self.is_waiting then return end
   counters.seconds = runtime.clock() - self.started
   counters.engine = self.engine.is_running and "native" or "lua"
   self.on_progress(counters)

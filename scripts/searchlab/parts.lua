@@ -14,7 +14,7 @@ local INFORMED = { heuristic = true }
 
 ---@param job searchlab.Job
 ---@return searchlab.Session
-local function open(job)
+function parts.open(job)
   job.engine:leave_to_the_user()
   local session = runtime.session(job)
   runtime.open_space(session)
@@ -24,7 +24,7 @@ end
 ---@param problem searchlab.Problem
 ---@param given? searchlab.Options
 ---@return searchlab.Space
-function parts.space(problem, given) return open(plan.tool(problem, given, "space", INFORMED)) end
+function parts.space(problem, given) return parts.open(plan.tool(problem, given, "space", INFORMED)) end
 
 ---@alias searchlab.Solver fun(space: searchlab.Space, options: table): integer[]?
 
@@ -79,7 +79,7 @@ end
 ---@return searchlab.Session
 local function open_unmerged(problem, tool)
   problems.check(problem)
-  return open(plan.tool(problems.without(problem, "canonical"), { engine = "lua" }, tool, {}))
+  return parts.open(plan.tool(problems.without(problem, "canonical"), { engine = "lua" }, tool, {}))
 end
 
 ---Calls `visit` for each move from a state, with its label.
@@ -115,6 +115,25 @@ function parts.moves(problem, state)
   return moves
 end
 
+---The labels of the cheapest moves from each of some states to the next.
+---@param problem searchlab.Problem
+---@param states any[]
+---@return string[]
+function parts.labels(problem, states)
+  local space <close> = open_unmerged(problem, "labels")
+  local labels = {}
+  for step = 1, #states - 1 do
+    local wanted, least = space:id(states[step + 1]), math.huge
+    labels[step] = "?" -- where moves are random
+    each_labelled_move(problem, space, space:id(states[step]), function(label, child, cost)
+      if child == wanted and cost < least then
+        labels[step], least = label, cost
+      end
+    end)
+  end
+  return labels
+end
+
 ---Several moves may share a label, so every state that the labels can lead to is followed.
 ---@param problem searchlab.Problem
 ---@param moves string[]
@@ -142,7 +161,8 @@ function parts.verify(problem, moves)
     costs = reached
   end
 
-  local classes <close> = open(plan.tool(problems.without(problem, "heuristic"), { engine = "lua" }, "verify", {}))
+  local classes <close> =
+    parts.open(plan.tool(problems.without(problem, "heuristic"), { engine = "lua" }, "verify", {}))
   local least
   for id, cost in pairs(costs) do
     if classes:is_goal(classes:id(space:state(id))) then least = math.min(least or cost, cost) end

@@ -18,7 +18,7 @@ local plain = require "searchlab.state.plain"
 ---@field start searchlab.State
 ---@field goal? searchlab.State|fun(s: any): any
 ---@field goals? searchlab.State[]
----@field moves? fun(s: any, add: fun(...: any))
+---@field moves? fun(s: any, add: fun(...: any), goal: any)
 ---@field apply? fun(s: any, ...: any): any
 ---@field cost? number|fun(s: any, ...: any): number
 ---@field operators? searchlab.Operator[]
@@ -166,7 +166,7 @@ local kinds = setmetatable({}, { __mode = "k" })
 ---@param fields table<string, string>
 ---@param owner string
 ---@param reject searchlab.Reject
-local function check_fields(record, fields, owner, reject)
+function problem.check_fields(record, fields, owner, reject)
   local wrong -- the first in order, so that the message is the same on every run
   for name, value in next, record do
     local wanted = fields[name]
@@ -210,7 +210,7 @@ local function check_moves(self, reject)
     if type(operator) ~= "table" then
       reject("operators", "%s must be a table such as { name =, apply = }", owner)
     end
-    check_fields(operator, OPERATOR_FIELDS, owner, function(field, ...)
+    problem.check_fields(operator, OPERATOR_FIELDS, owner, function(field, ...)
       local place = errors.definition(operator.when or operator.apply)
       if not place then reject(field, ...) end
       errors.raise_at(errors.field_place(place, field), ...)
@@ -262,7 +262,7 @@ function problem.check(self)
   end
   local reject = problem.rejecter(self)
   local kind = kinds[self]
-  check_fields(self, FIELDS_BY_KIND[kind], "the " .. kind, reject)
+  problem.check_fields(self, FIELDS_BY_KIND[kind], "the " .. kind, reject)
   if kind == "optimization" then
     check_optimization(self, reject)
   elseif self.start == nil then

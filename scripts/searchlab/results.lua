@@ -57,6 +57,11 @@ local runtime = require "searchlab.runtime"
 ---@field layers integer[]
 ---@field farthest any
 ---@field complete boolean
+---@field dead_ends? integer these only where the space was surveyed
+---@field stuck? integer
+---@field cost? number
+---@field optimal_solutions? number
+---@field hardest? { cost: number, count: integer, states: any[] }
 
 local results = {}
 
@@ -91,7 +96,7 @@ function results.common(job, outcome)
     memory_mb = outcome.memory_mb,
     engine = engine,
     engine_reason = reason,
-    setup_seconds = job.engine.born - job.started + job.engine.seconds,
+    setup_seconds = job.engine.born - job.started + job.engine.seconds + job.engine.built_seconds,
     seconds = runtime.clock() - job.started,
   }
 end

@@ -66,6 +66,44 @@ runtime.mutate = nil
 ---@type fun(name: string, settings: table, fitnesses: number[]): integer[]
 runtime.pick = nil
 
+---The job of the innermost run, if one is going on.
+---@type fun(): searchlab.Job?
+runtime.current_job = nil
+
+---For a session that is kept to answer questions.
+---@type fun(session: searchlab.Session)
+runtime.lift_limits = nil
+
+---Makes the atlas that the job's `mapping` describes. The outcome says whether it is `complete`.
+---@type fun(session: searchlab.Session): table
+runtime.map = nil
+
+---@type fun(session: searchlab.Session, state: any): number?
+runtime.true_cost = nil
+
+---The dead ends, the optimal solutions from the first seed, and the hardest states.
+---@type fun(session: searchlab.Session, most_shown: integer): table
+runtime.survey = nil
+
+---The outcome has a finding for each claim that is wrong, and the `exact_reach` of a reversible sample.
+---@type fun(session: searchlab.Session, is_reversible: boolean?, is_complete: boolean): table
+runtime.test_claims = nil
+
+---Of the job's present heuristic: findings, `by_distance` up to `reach`, and its `estimates`.
+---@type fun(session: searchlab.Session, reach: number): table
+runtime.judge = nil
+
+---@type fun(session: searchlab.Session, estimates: any, rival: any): boolean
+runtime.is_ever_above = nil
+
+---The outcome's `table` has the methods `look_up(layout, state)`, `describe()` and `save(draft, path, name, note)`.
+---@type fun(session: searchlab.Session): table
+runtime.build_patterns = nil
+
+---A table that was saved under this name, and its note; or nothing.
+---@type fun(path: string, name: string): any, string
+runtime.open_patterns = nil
+
 ---Puts any kernel aside, and reads the engine's schedule again.
 ---@type fun(session: searchlab.Session)
 runtime.refresh = nil

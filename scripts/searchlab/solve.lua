@@ -1,6 +1,7 @@
 -- lab.solve, lab.solve_each and lab.explore: the runs that go from start to end in one call.
 local errors = require "searchlab.errors"
 local format = require "searchlab.format"
+local games = require "searchlab.games"
 local merge = require("searchlab.options").merge
 local path = require "searchlab.path"
 local plan = require "searchlab.plan"
@@ -46,12 +47,31 @@ end
 ---@param problem searchlab.Problem
 ---@param options? searchlab.Options
 ---@return searchlab.Job
-function solve.plan_exploring(problem, options) return plan.tool(problem, options, "explore", { max_depth = true }) end
+function solve.plan_exploring(problem, options)
+  return plan.tool(problem, options, "explore", { max_depth = true, survey = true })
+end
+
+-- A survey holds every edge, so it takes several times the time and the memory of counting.
+local MOST_SURVEYED = 2000000
+
+---@param job searchlab.Job from `solve.plan_exploring`
+---@return searchlab.Census
+function solve.run_exploring(job)
+  local census, chosen = solve.run(job), job.options
+  local has_goal = not games.is_game(job.problem) and (job.goal_test or job.goals[1] ~= nil)
+  local is_wanted = chosen.survey or chosen.survey == nil and census.states <= MOST_SURVEYED
+  if not (census.complete and has_goal and is_wanted) then return census end
+  local seconds_left = chosen.max_seconds and math.max(chosen.max_seconds - census.seconds, 0)
+  local again = solve.plan_exploring(job.problem, merge(chosen, { max_seconds = seconds_left }))
+  again.on_progress = job.on_progress
+  require("searchlab.analysis.atlas").survey(census, again)
+  return census
+end
 
 ---@param problem searchlab.Problem
 ---@param options? searchlab.Options
 ---@return searchlab.Census
-function solve.explore(problem, options) return solve.run(solve.plan_exploring(problem, options)) end
+function solve.explore(problem, options) return solve.run_exploring(solve.plan_exploring(problem, options)) end
 
 local QUERY_FIELDS = { start = true, goal = true }
 

@@ -4,3 +4,4 @@
 #include "bindings/native/prelude/random.h"
 #include "bindings/native/prelude/strings.h"
 #include "bindings/state/slot.h"
+#include "core/patterns/table.h"

@@ -13,20 +13,21 @@ local ordered = require "searchlab.ordered"
 ---@field run fun(arguments: table, host: searchlab.Host): integer the exit status
 
 local WRONG_CALL = 2
-local COMMANDS = { "solve", "compare", "explore", "explain", "play", "exec", "list" }
+local COMMANDS = { "solve", "compare", "check", "explore", "explain", "play", "exec", "list" }
 
 ---@param name string
 ---@return searchlab.Command
 local function command(name) return (require("searchlab.cli.commands." .. name)) end
 
+---@param wanted string? the one command to describe, which saves loading the others
 ---@return any
-local function new_parser()
+local function new_parser(wanted)
   local parser = require "argparse"("searchlab", "Solves search problems written in plain Lua, at the speed of C.")
     :epilog(table.concat({
       "Try: searchlab solve tiles",
       "     searchlab solve --help",
       "",
-      "Exit status: 0 solved or done; 1 no solution, or a limit; 2 a wrong call, script or file.",
+      "Exit status: 0 solved or done; 1 no solution, a limit or a failed check; 2 a wrong call, script or file.",
     }, "\n"))
     :command_target("command")
     :help_max_width(100)
@@ -34,7 +35,7 @@ local function new_parser()
     print("searchlab " .. require("searchlab").version)
     os.exit(0)
   end)
-  for _, name in ipairs(COMMANDS) do
+  for _, name in ipairs(wanted and { wanted } or COMMANDS) do
     command(name).describe(parser:command(name):summary(command(name).summary))
   end
   return parser
@@ -60,7 +61,8 @@ local function run(words, host)
   if words[1] == "exec" and words[2] and not words[2]:find "^%-" then
     return command("exec").run({ file = words[2], args = table.move(words, 3, #words, 1, {}) }, host)
   end
-  local parser = new_parser()
+  local is_command = ("\0" .. table.concat(COMMANDS, "\0") .. "\0"):find("\0" .. (words[1] or "") .. "\0", 1, true)
+  local parser = new_parser(is_command and words[1])
   if not words[1] then
     io.stderr:write(parser:get_help(), "\n")
     return WRONG_CALL
@@ -68,9 +70,7 @@ local function run(words, host)
   local ok, arguments =
     parser:pparse(words[1] == "help" and { words[2] or "--help", "--help" } or join_negatives(words))
   if ok then return command(arguments.command).run(arguments, host) end
-  local topic = ("\0" .. table.concat(COMMANDS, "\0") .. "\0"):find("\0" .. words[1] .. "\0", 1, true)
-      and " " .. words[1]
-    or ""
+  local topic = is_command and " " .. words[1] or ""
   error(("%s\nSee: searchlab%s --help"):format(arguments, topic), 0)
 end
 
@@ -79,6 +79,7 @@ end
 ---@return integer
 return function(words, host)
   _G.pairs = ordered.pairs
+  if host.has_terminal then require("searchlab.cli.progress").show_building() end
   local ok, result = xpcall(run, errors.locate, words, host)
   local is_written, failure = io.stdout:flush()
   if ok and is_written then return result end

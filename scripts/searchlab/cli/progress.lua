@@ -13,9 +13,24 @@ local function roughly(count)
   return (count < 1e9 and "%.1f M" or "%.2f G"):format(count / (count < 1e9 and 1e6 or 1e9))
 end
 
+---From now on every pattern database shows a line while it is being built.
+function progress.show_building()
+  local is_shown = false
+  require("searchlab.job").show_building = function(now)
+    local line = now
+      and ("building a pattern database | %s states | %.0f MiB | %.0f s"):format(
+        roughly(now.stored),
+        now.memory_mb,
+        now.seconds
+      )
+    if line or is_shown then io.stderr:write(CLEAR_LINE, line or "") end
+    is_shown = line ~= nil
+  end
+end
+
 ---Runs `search`, with a progress line for the job if there is a terminal to show it on.
----@param search fun(job: searchlab.Job): ...
----@param job searchlab.Job
+---@param search fun(job: any): ...
+---@param job searchlab.Job|searchlab.Checking
 ---@param host searchlab.Host
 ---@return any ...
 function progress.run(search, job, host)
@@ -23,7 +38,7 @@ function progress.run(search, job, host)
   local last_work, last_seconds = 0, 0
   function job.on_progress(now)
     local work, noun = now.evaluations or now.generated, now.evaluations and "evaluations" or "nodes"
-    local rate = (work - last_work) / (now.seconds - last_seconds)
+    local rate = math.abs((work - last_work) / (now.seconds - last_seconds))
     local mark = now.evaluations and "best " .. (now.fitness and format.fitness(now.fitness) or "none")
       or "bound " .. format.number(now.bound)
     local line, note = "%s | %s %s | %s/s | %.0f MiB | %.0f s%s", now.engine == "lua" and " | in Lua" or ""

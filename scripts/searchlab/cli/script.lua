@@ -8,6 +8,10 @@ local problems = require "searchlab.problem"
 
 local script = {}
 
+---@param option searchlab.Option
+---@return boolean
+function script.is_for_solving(option) return option.name ~= "max_states" and option.name ~= "survey" end
+
 ---@param parser any
 ---@param has_flag fun(option: searchlab.Option): any
 ---@param is_interactive? boolean so that it has no --json
@@ -30,6 +34,16 @@ function script.describe(parser, has_flag, is_interactive)
     parser:flag("--json", "Print one JSON object. Whatever the script prints goes to standard error.")
   end
   parser:usage(("Usage: searchlab %s <script> [<name=value> ...] [<options>]"):format(parser._name))
+end
+
+---@param flags string[] each a list with commas
+---@return string[]
+function script.split(flags)
+  local names = {}
+  for name in table.concat(flags, ","):gmatch "[^,%s]+" do
+    names[#names + 1] = name
+  end
+  return names
 end
 
 ---@param words string[]

@@ -171,8 +171,9 @@ end
 ---@param rule searchlab.Rule
 ---@param number integer
 ---@param plays? boolean in a game that is being solved
+---@param takes_goal? boolean
 ---@return function
-function glue.rule(rule, number, plays)
+function glue.rule(rule, number, plays, takes_goal)
   local moves, when, apply, cost = table.unpack(rule)
 
   local function add(...)
@@ -191,6 +192,7 @@ function glue.rule(rule, number, plays)
   return function()
     if when and not when(copy_state "when") then return end
     if not moves then return add() end
+    if takes_goal then return moves(copy_state "moves", add, copy_goal "moves") end
     moves(copy_state "moves", add)
     if when then assert(has_children()) end
   end

@@ -23,7 +23,8 @@ local types = require "searchlab.compiler.types"
 ---@field facts searchlab.Facts
 ---@field outline table? in place of the signature and the facts, once it has been detached from its script
 ---@field source string?
----@field data string[] arrays that are passed at run time
+---@field databases searchlab.Database[] that the kernel looks states up in
+---@field data (string|lightuserdata)[] arrays that are passed at run time
 ---@field functions function[] of Lua's library, that the kernel calls
 ---@field objects any[] the captured tables and functions that have an identity
 ---@field most_steps number
@@ -54,6 +55,7 @@ function Program.new(shape, loose, most_steps)
     loose = loose,
     facts = Facts.new(),
     data = {},
+    databases = {},
     functions = {},
     objects = {},
     most_steps = most_steps,

@@ -2,6 +2,7 @@
 --
 -- An entry is named by all that went into it, appears whole or not at all, and ends with a digest of the rest, so
 -- that a damaged one is built again rather than loaded.
+local folders = require "searchlab.folders"
 local runtime = require "searchlab.runtime"
 
 local cache = {}
@@ -17,13 +18,6 @@ local FLAGS = table.concat({
 
 local VECTOR_FLAGS = "-ftree-vectorize "
 
----@param name string
----@return string?
-local function setting(name)
-  local value = os.getenv(name)
-  return value ~= "" and value or nil
-end
-
 ---@alias searchlab.Buildable { source: string, has_long_loops: boolean? }
 
 ---@param program searchlab.Buildable
@@ -32,20 +26,7 @@ local function command(program)
   local flags = FLAGS
     .. (program.has_long_loops and VECTOR_FLAGS or "")
     .. runtime.cpu_flags(program.has_long_loops)
-  return (setting "SEARCHLAB_CC" or "cc") .. " " .. flags
-end
-
----@return string? # nil if there is no folder that only this user can write to
-local function cache_folder()
-  local home = setting "HOME"
-  local base = setting "XDG_CACHE_HOME" or home and home .. "/.cache"
-  local folder = setting "SEARCHLAB_CACHE" or base and base .. "/searchlab"
-  if not folder then return nil end
-  if runtime.private_folder(folder) then return folder end
-  for slash in folder:gmatch ".()/" do
-    runtime.private_folder(folder:sub(1, slash - 1))
-  end
-  return runtime.private_folder(folder) and folder or nil
+  return (folders.setting "SEARCHLAB_CC" or "cc") .. " " .. flags
 end
 
 ---@param program searchlab.Buildable
@@ -78,7 +59,7 @@ local function seal(name, contents) return runtime.digest(name .. contents) end
 ---@param program searchlab.Buildable
 ---@return any library or nil
 function cache.find(program)
-  local folder, name = cache_folder(), entry_name(program)
+  local folder, name = folders.cache(), entry_name(program)
   local entry = folder and read(folder .. name)
   if not entry or entry:sub(-DIGEST_LENGTH) ~= seal(name, entry:sub(1, -DIGEST_LENGTH - 1)) then return nil end
   return (runtime.load_kernel(folder .. name))
@@ -114,10 +95,10 @@ end
 ---@return any library or nil
 ---@return string? failure
 function cache.build(program)
-  local folder = cache_folder()
+  local folder = folders.cache()
   local library = folder and build_in(program, folder, true)
   if library then return library end
-  return build_in(program, setting "TMPDIR" or "/tmp", false)
+  return build_in(program, folders.setting "TMPDIR" or "/tmp", false)
 end
 
 return cache

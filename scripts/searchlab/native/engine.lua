@@ -14,6 +14,7 @@ local runtime = require "searchlab.runtime"
 ---@field born number
 ---@field seconds number spent on translating and compiling
 ---@field translating_seconds number of those
+---@field built_seconds number spent on pattern databases
 ---@field attempts integer
 ---@field is_running boolean?
 ---@field has_run boolean?
@@ -41,7 +42,15 @@ local BYTES_PER_SECOND, FREE_BYTES = 200000, 100000
 function Engine.new(job)
   local mode = job.options.engine or "auto"
   local self = setmetatable(
-    { job = job, mode = mode, born = runtime.clock(), seconds = 0, translating_seconds = 0, attempts = 0 },
+    {
+      job = job,
+      mode = mode,
+      born = runtime.clock(),
+      seconds = 0,
+      translating_seconds = 0,
+      built_seconds = 0,
+      attempts = 0,
+    },
     Engine
   )
   if mode == "lua" then self.refusal = 'engine = "lua" was asked for' end
@@ -69,7 +78,11 @@ end
 
 ---@return number
 function Engine:interpreted_seconds()
-  return self.job.memory.interpreted_seconds + runtime.clock() - self.job.started - self.seconds
+  return self.job.memory.interpreted_seconds
+    + runtime.clock()
+    - self.job.started
+    - self.seconds
+    - self.built_seconds
 end
 
 ---Puts the next attempt off, and the longer the more there have been, so that they never take most of the time.
@@ -82,6 +95,9 @@ function Engine:wait_for_quiet()
     + (is_settled and WORTH_TRANSLATING_SECONDS or WORTH_COMPILING_SECONDS)
     + self.seconds
 end
+
+---@param seconds number that were spent in the interpreter, but not on the search
+function Engine:count_as_setup(seconds) self.built_seconds = self.built_seconds + seconds end
 
 function Engine:note_new_layout()
   self.is_running = false
@@ -199,6 +215,9 @@ function Engine:accelerate()
   end
   self.seconds = self.seconds + runtime.clock() - began
   if not (program and program.library) then return nil end
+  for _, database in ipairs(program.databases) do
+    database:vet(self.job)
+  end
   self.program, self.is_running, self.has_run, self.exposed = program, true, true, nil
   return program
 end

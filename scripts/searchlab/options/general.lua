@@ -54,6 +54,16 @@ return {
     help = "true or false: whether a closed node that is reached more cheaply is expanded again.",
   },
   {
+    name = "max_states",
+    kind = POSITIVE_COUNT,
+    help = "The most states that check goes through before it turns to a sample (default 20,000,000, or 30 seconds).",
+  },
+  {
+    name = "survey",
+    kind = kinds.literal("true or false", kinds.of_type "boolean"),
+    help = "Whether explore finds the dead ends, the solutions and the hardest starts (default: up to 2,000,000 states).",
+  },
+  {
     name = "player",
     kind = numeric("1 or 2", function(n) return n == 1 or n == 2 end, math.tointeger),
     help = "Who moves first, in a game whose turns alternate (default 1).",

@@ -17,6 +17,7 @@ local ordered = require "searchlab.ordered"
 ---@field goal_test? "expanded"|"generated"
 ---@field ties? "highest_g"|"oldest"|"newest"
 ---@field reopen? boolean
+---@field survey? boolean
 ---@field player? integer
 ---@field simulations? integer
 ---@field exploration? number

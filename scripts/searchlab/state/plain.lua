@@ -66,4 +66,21 @@ function plain.copy(state)
   return twin
 end
 
+local sorted_pairs = ordered.pairs
+
+---Whether two states are the same. It is written so that it compiles.
+---@param a any
+---@param b any
+---@return boolean
+function plain.equal(a, b)
+  if type(a) ~= "table" or type(b) ~= "table" then return a == b end
+  for key, value in sorted_pairs(a) do
+    if not plain.equal(value, b[key]) then return false end
+  end
+  for key in sorted_pairs(b) do
+    if a[key] == nil then return false end
+  end
+  return true
+end
+
 return plain

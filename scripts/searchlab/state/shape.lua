@@ -34,6 +34,7 @@ local runtime = require "searchlab.runtime"
 ---@field symbol_count integer the symbols that a string's slot has codes for
 ---@field layout any
 ---@field depth integer of the tables within a state
+---@field string_count integer of one that was restored
 ---@field fixed_bits integer?
 ---@field is_frozen boolean?
 ---@field largest integer values in one state
@@ -218,7 +219,10 @@ function Shape:lay_out(population)
   self.repacked = self.repacked + (self.has_new_keys and population or 0)
   if not self:try_to_arrange(population) then self:freeze() end
   self.has_grown, self.has_new_keys = false, false
+  self:make_layout()
+end
 
+function Shape:make_layout()
   local keys = {}
   for id, part in ipairs(self.parts) do
     keys[id], keys[-id] = part.key, part.fields and {}
@@ -235,6 +239,43 @@ function Shape:lay_out(population)
     freeze = frozen.freeze,
     thaw = frozen.thaw,
   }
+end
+
+---@return table # plain data, from which `Shape.restore` makes the same layout
+function Shape:describe()
+  local parts, texts = {}, {}
+  for id, part in ipairs(self.parts) do
+    parts[id] = { parent = part.parent and part.parent.id, fields = part.fields and true }
+    for name, value in pairs(part) do
+      if type(value) ~= "table" then parts[id][name] = value end
+    end
+  end
+  for symbol, text in ipairs(self.symbols:list()) do
+    texts[symbol] = string.pack("s4", text or "\0unused " .. symbol)
+  end
+  return { parts = parts, texts = table.concat(texts), is_frozen = self.is_frozen }
+end
+
+---A shape that only packs, and never grows. Each part has the `numbers` of the strings, for the compiler.
+---@param description table
+---@return searchlab.Shape
+function Shape.restore(description)
+  local self = setmetatable({ parts = description.parts, is_frozen = description.is_frozen }, Shape)
+  local numbers, at = {}, 1
+  self.symbols = runtime.symbols()
+  while at <= #description.texts do
+    local text
+    text, at = string.unpack("s4", description.texts, at)
+    numbers[text] = self.symbols:pin(text)
+  end
+  for _, part in ipairs(self.parts) do
+    part.parent, part.fields, part.numbers = self.parts[part.parent], part.fields and {}, numbers
+    if part.key ~= nil then part.parent.fields[part.key] = part end
+    part.item = self.parts[part.item_id]
+  end
+  self.state, self.string_count = self.parts[1].fields.state, #self.symbols
+  self:make_layout()
+  return self
 end
 
 ---Widens the layout so that it can hold `state`, or at least more of it.

@@ -19,16 +19,6 @@ local USUAL = {
   optimization = { "genetic", "annealing", "hill_climbing", "differential_evolution" },
 }
 
----@param flags string[] each a list with commas
----@return string[]
-local function split(flags)
-  local names = {}
-  for name in table.concat(flags, ","):gmatch "[^,%s]+" do
-    names[#names + 1] = name
-  end
-  return names
-end
-
 ---Those that were named; or else the usual ones and any that the script registered, as far as they can be used.
 ---@param problem searchlab.Problem
 ---@param named string[]
@@ -64,8 +54,8 @@ end
 ---@return searchlab.Options[]
 local function plan_runs(problem, arguments, shared)
   local known, runs, is_used = algorithms[problems.kind(problem)], {}, {}
-  local heuristics = choose_heuristics(problem, split(arguments.heuristic))
-  for _, name in ipairs(choose_algorithms(problem, split(arguments.algorithm), shared)) do
+  local heuristics = choose_heuristics(problem, script.split(arguments.heuristic))
+  for _, name in ipairs(choose_algorithms(problem, script.split(arguments.algorithm), shared)) do
     local takes = known[name] and known[name].takes or {}
     for _, heuristic in ipairs(takes.heuristic and heuristics or { false }) do
       local run = { algorithm = name, heuristic = heuristic or nil }
@@ -160,7 +150,12 @@ return {
       )
       :count "*"
     parser:option("--heuristic", "Names with commas. By default all that the problem has."):count "*"
-    script.describe(parser, function(option) return option.name ~= "algorithm" and option.name ~= "heuristic" end)
+    script.describe(
+      parser,
+      function(option)
+        return script.is_for_solving(option) and option.name ~= "algorithm" and option.name ~= "heuristic"
+      end
+    )
   end,
 
   run = function(arguments, host)

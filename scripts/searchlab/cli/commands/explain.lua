@@ -37,7 +37,7 @@ return {
   describe = function(parser)
     parser:description "Says which callbacks compile, which line holds any back, and how a state is stored."
     parser:epilog "Example: searchlab explain tiles"
-    script.describe(parser, function(option) return option.name ~= "engine" end)
+    script.describe(parser, function(option) return script.is_for_solving(option) and option.name ~= "engine" end)
     parser:flag("--source", "Print the C that the callbacks become.")
   end,
 

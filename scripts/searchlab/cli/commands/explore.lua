@@ -30,6 +30,41 @@ local function histogram(layers)
 end
 
 ---@param problem searchlab.Problem
+---@param hardest { cost: number, count: integer, states: any[] }?
+---@return string
+local function hardest_starts(problem, hardest)
+  if not hardest then return "" end
+  local frames = {}
+  for index, state in ipairs(hardest.states) do
+    frames[index] = { caption = index .. ".", picture = problems.show(problem, state) }
+  end
+  local heading = "The hardest starts, at a cost of %s from a goal (%s):\n%s\n"
+  return heading:format(format.number(hardest.cost), report.count(hardest.count, "state"), report.film(frames))
+end
+
+---@param census searchlab.Census
+---@param rows string[][] to add to
+local function add_survey(census, rows)
+  local solutions = census.optimal_solutions --[[@as number]]
+  local count = math.type(solutions) == "integer" and format.count(solutions --[[@as integer]])
+    or ("%.3g"):format(solutions)
+  table.insert(
+    rows,
+    {
+      "dead ends",
+      ("%s, of which %s have no move"):format(format.count(census.dead_ends), format.count(census.stuck)),
+    }
+  )
+  table.insert(
+    rows,
+    {
+      "optimal solutions",
+      census.cost and ("%s, at a cost of %s"):format(count, format.number(census.cost)) or "none",
+    }
+  )
+end
+
+---@param problem searchlab.Problem
 ---@param census searchlab.Census
 ---@return string
 local function describe(problem, census)
@@ -44,9 +79,14 @@ local function describe(problem, census)
     report.count(census.depth, "move")
   )
   local rows = { { "edges", format.count(census.edges) }, { "goals", format.count(census.goals) } }
-  return ("%s\n%s%s%s"):format(
+  if census.dead_ends then add_survey(census, rows) end
+  if census.complete and census.goals > 0 and not census.dead_ends and not problem.outcome then
+    table.insert(rows, { "dead ends", "not counted; --survey true asks for them, and for the hardest starts" })
+  end
+  return ("%s\n%s%s%s%s"):format(
     histogram(census.layers),
     farthest and farthest .. "\n" or "",
+    hardest_starts(problem, census.hardest),
     verdict,
     report.figures(census, rows)
   )
@@ -61,13 +101,17 @@ return {
     parser:epilog 'Example: searchlab explore tiles start="1 2 3 4 5 6 7 8 0"'
     script.describe(
       parser,
-      function(option) return option.name == "max_depth" or option.is_common and option.name ~= "algorithm" end
+      function(option)
+        return option.name == "max_depth"
+          or option.name == "survey"
+          or option.is_common and option.name ~= "algorithm"
+      end
     )
   end,
 
   run = function(arguments, host)
     local problem, options, output = script.open(arguments, host)
-    local census = progress.run(solve.run, solve.plan_exploring(problem, options), host)
+    local census = progress.run(solve.run_exploring, solve.plan_exploring(problem, options), host)
     if arguments.json then
       require("searchlab.cli.json").write(output, census)
     else

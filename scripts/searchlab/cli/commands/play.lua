@@ -114,7 +114,7 @@ return {
     parser:description "Type a move, or hint, undo or quit. By default the machine thinks for a second."
     parser:epilog "Example: searchlab play connect4 --as 2"
     parser:option("--as", "The player that you are, in a game (default 1)."):choices { "1", "2" }
-    script.describe(parser, function() return true end, true)
+    script.describe(parser, script.is_for_solving, true)
   end,
 
   run = function(arguments, host)

@@ -144,7 +144,7 @@ return {
   describe = function(parser)
     parser:description "Finds a path, a move or a genome. Ctrl-C stops it with the result so far."
     parser:epilog 'Example: searchlab solve tiles start="8 6 7 2 5 4 3 0 1" goal="1 2 3 4 5 6 7 8 0" -a idastar'
-    script.describe(parser, function() return true end)
+    script.describe(parser, script.is_for_solving)
     parser:flag(
       "--trace",
       "Show each step: the node, its children, OPEN and CLOSED. "

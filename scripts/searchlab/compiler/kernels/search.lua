@@ -73,7 +73,7 @@ local function rules(program, job)
     functions[index] = c_function(
       program,
       name .. parameters,
-      glue.rule(rule, index, job.outcome ~= nil),
+      glue.rule(rule, index, job.outcome ~= nil, job.moves_take_goal),
       "",
       SHORT_RULES // #job.rules
     )
@@ -132,6 +132,7 @@ function search.signature(job)
     job.heuristic and job.promises_optimum or false,
     descends(job),
     job.heuristic_takes_goal or false,
+    job.moves_take_goal or false,
     job.canonical or false,
     job.predecessors or false,
     job.reduce or false,

@@ -7,6 +7,7 @@ local translate_block = require "searchlab.compiler.instructions"
 
 require "searchlab.compiler.library.basic"
 require "searchlab.compiler.library.math"
+require "searchlab.compiler.library.patterns"
 require "searchlab.compiler.library.tables"
 
 local source = {}

@@ -271,12 +271,55 @@ end
 
 local NEW_SHAPE = "this makes a state of a new shape"
 
+local PLACING = { "size", "first_key", "item_count", "field_count", table.unpack(CODES) }
+
+---Whether the same bits mean the same in two parts, of which the second may be of another shape.
+---@param a searchlab.Part
+---@param b searchlab.Part?
+---@return boolean
+local function are_alike(a, b)
+  if not b or a.may_be_string and b.numbers then return false end
+  for _, name in ipairs(PLACING) do
+    if a[name] ~= b[name] then return false end
+  end
+  local function is_matched(inner, other) return are_alike(inner, other) and inner.offset == other.offset end
+  for key, field in pairs(a.fields or {}) do
+    if not is_matched(field, b.fields[key]) then return false end
+  end
+  return not a.item or is_matched(a.item, b.item)
+end
+
+---A value as a slot of another shape holds it, whose strings have other numbers.
+---@param w searchlab.Writer
+---@param part searchlab.Part
+---@param value searchlab.Operand
+---@return searchlab.Operand?
+local function renumbered(w, part, value)
+  return w:branch(part.numbers ~= nil and operand.is(value, types.is_string), function()
+    local number = access.get(
+      w,
+      constants.operand(w, part.numbers),
+      operand.narrowed(value, types.filter(value.type, types.is_string))
+    )
+    number = w:expect(number, types.is_integer, NEW_SHAPE)
+    return number and operand.of(types.STRING, number.i)
+  end, function() return value end)
+end
+
 ---@param w searchlab.Writer
 ---@param words string
 ---@param slot searchlab.Slot
 ---@param t searchlab.Operand
 ---@param variant searchlab.TableVariant
 local function pack_table(w, words, slot, t, variant)
+  if variant.part and are_alike(variant.part, slot.part) then
+    local copy = "bits_write(%s, %s + %d, %d, ANYWHERE, bits_read(%s, %s + %d, %d, ANYWHERE));"
+    for done = 0, slot.part.size - 1, 64 do
+      local width = math.min(slot.part.size - done, 64)
+      w:line(copy, words, slot.at, done, width, variant.copy.name, t.i, done, width)
+    end
+    return
+  end
   local part, count = slot.part, w:let("int64_t", "0")
   local function pack_inner(key, inner_slot)
     local value = variant:get(w, t, key)
@@ -311,7 +354,9 @@ function packed.pack(w, words, slot, value)
       return operand.NIL
     end)
   end, function()
-    w:exit_unless(packed.write(w.program, words, slot, operand.boxed(value)), NEW_SHAPE)
+    local stored = renumbered(w, slot.part, value)
+    if not stored then return nil end
+    w:exit_unless(packed.write(w.program, words, slot, operand.boxed(stored)), NEW_SHAPE)
     return operand.NIL
   end)
 end

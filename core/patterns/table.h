@@ -1,0 +1,65 @@
+/* A pattern database as it is stored and looked up: a cost for each of a set of keys, which are packed abstract states.
+ * It is one block with no pointers in it, so that it can be mapped from a file. Shared with compiled code.
+ *
+ * The costs are in the order of the keys, and a key's rank is found by an automaton that reads it a byte at a time.
+ * Sets with any regularity, such as all the placings of some tiles, have a tiny one, so the keys themselves are not
+ * kept. Any other set keeps its keys, sorted. */
+#ifndef SEARCHLAB_PATTERNS_TABLE_H
+#define SEARCHLAB_PATTERNS_TABLE_H
+
+#include "core/space/state.h"
+
+enum { LONGEST_KEY = 1024, NO_RANK = -1 };
+
+/* It is followed by the index, and then the costs. */
+typedef struct {
+  uint64_t count, key_size;
+  uint64_t cost_size; /* 1 or 2 for whole numbers, whose highest stands for infinity; or 8 for doubles */
+  uint64_t index_size;
+  uint64_t has_automaton, has_dead_ends;
+} PatternTable;
+
+/* A node's arcs lie at its address plus their bytes, in the gaps between other nodes' arcs; so each says its byte.
+ * Above that is the address of the next node, and above that the number of keys that taking the arc passes over. */
+typedef uint64_t Arc;
+
+ALWAYS_INLINE Arc arc_make(uint8_t byte, uint32_t next, uint64_t passed) { return byte | next << 8 | passed << 32; }
+
+ALWAYS_INLINE int64_t automaton_rank(const Arc *arcs, const Word *key, size_t key_size) {
+  uint64_t node = 0, rank = 0, mismatch = 0;
+#pragma GCC unroll 32
+  for (size_t i = 0; i < key_size; i++) {
+    uint64_t byte = key[i / 8] >> i % 8 * 8 & 0xFF;
+    Arc arc = arcs[node + byte];
+    mismatch |= arc ^ byte;
+    node = (uint32_t)arc >> 8;
+    rank += arc >> 32;
+  }
+  return mismatch & 0xFF ? NO_RANK : (int64_t)rank;
+}
+
+static inline int64_t sorted_rank(const char *keys, size_t count, const Word *key, size_t key_size) {
+  size_t first = 0;
+  for (; count > 1; count -= count / 2) {
+    first += __builtin_memcmp(keys + (first + count / 2) * key_size, key, key_size) <= 0 ? count / 2 : 0;
+  }
+  return __builtin_memcmp(keys + first * key_size, key, key_size) == 0 ? (int64_t)first : NO_RANK;
+}
+
+ALWAYS_INLINE int64_t patterns_rank(const PatternTable *table, const Word *key, size_t key_size, bool has_automaton) {
+  return has_automaton ? automaton_rank((const Arc *)(table + 1), key, key_size)
+                       : sorted_rank((const char *)(table + 1), table->count, key, key_size);
+}
+
+ALWAYS_INLINE const void *patterns_costs(const PatternTable *table) {
+  return (const char *)(table + 1) + table->index_size;
+}
+
+ALWAYS_INLINE int64_t patterns_whole_cost(const PatternTable *table, int64_t rank, size_t cost_size) {
+  return cost_size == 1 ? ((const uint8_t *)patterns_costs(table))[rank]
+                        : ((const uint16_t *)patterns_costs(table))[rank];
+}
+
+ALWAYS_INLINE int64_t patterns_infinity(size_t cost_size) { return cost_size == 1 ? UINT8_MAX : UINT16_MAX; }
+
+#endif

@@ -1,0 +1,60 @@
+-- A name for some values, functions included, that changes whenever what they do may have.
+local ordered = require "searchlab.ordered"
+local reach = require "searchlab.reach"
+local runtime = require "searchlab.runtime"
+
+local MOST_DEPTH = 150
+
+---Lua's library and this one are known by their names, so that they need not be read.
+---@return table<any, string>
+local function library_names()
+  local names = { [ordered.pairs] = "pairs" }
+  for _, module in ipairs { "_G", "math", "string", "table", "utf8", "io", "os", "searchlab" } do
+    for name, member in next, package.loaded[module] or {} do
+      local own = type(member) == "function" and not reach.is_users(member) and module .. "." .. tostring(name)
+      if own and (not names[member] or own < names[member]) then names[member] = own end
+    end
+    if module ~= "_G" and package.loaded[module] then names[package.loaded[module]] = module end
+  end
+  return names
+end
+
+---@param root any
+---@return string? # nil where they hold something that cannot be read, such as a userdata
+return function(root)
+  local pieces, numbers, names, count, depth, is_readable = {}, {}, library_names(), 0, 0, true
+
+  local function write(value)
+    local kind = math.type(value) or type(value)
+    if kind == "string" then
+      pieces[#pieces + 1] = string.pack("c1s", "s", value)
+    elseif kind == "integer" or kind == "float" then
+      pieces[#pieces + 1] = string.pack(kind == "float" and "c1n" or "c1j", kind:sub(1, 1), value)
+    elseif kind == "nil" or kind == "boolean" or names[value] or numbers[value] then
+      pieces[#pieces + 1] = ("<%s>"):format(names[value] or numbers[value] or value)
+    elseif
+      depth == MOST_DEPTH
+      or kind ~= "table" and not (kind == "function" and debug.getinfo(value, "S").what ~= "C")
+    then
+      is_readable = false
+    elseif is_readable then
+      count, depth = count + 1, depth + 1
+      numbers[value], pieces[#pieces + 1] = count, "{"
+      if kind == "function" then
+        write(string.dump(value, true))
+        reach.each_captured(value, write)
+      else
+        for _, key in ipairs(ordered.keys(value)) do
+          is_readable = is_readable and type(key) ~= "table" and type(key) ~= "function" -- those have no order
+          write(key)
+          write(rawget(value, key))
+        end
+        write(debug.getmetatable(value))
+      end
+      depth, pieces[#pieces + 1] = depth - 1, "}"
+    end
+  end
+
+  write(root)
+  return is_readable and runtime.digest(table.concat(pieces)) or nil
+end

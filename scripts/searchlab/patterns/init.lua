@@ -1,0 +1,202 @@
+-- lab.pattern_database: a heuristic that looks up the true cost of a state's abstraction.
+local errors = require "searchlab.errors"
+local format = require "searchlab.format"
+local options = require "searchlab.options"
+local plain = require "searchlab.state.plain"
+local problems = require "searchlab.problem"
+local runtime = require "searchlab.runtime"
+
+---@class searchlab.Pattern
+---@field abstract fun(s: any): any changes s, or returns a new state
+---@field cost? number|fun(s: any, ...: any): number in place of the problem's
+---@field goal? searchlab.State|fun(s: any): any among abstract states, in place of what becomes of the problem's
+
+---@class searchlab.Database: searchlab.Pattern
+---@field source searchlab.Problem
+---@field problem searchlab.Problem as that was when the database was made
+---@field goals any[] its goal states
+---@field vetted table<searchlab.Job, boolean>
+---@field name string? in the cache
+---@field table searchlab.PatternTable?
+local Database = {}
+Database.__index = Database
+
+local patterns = {}
+
+local FIELDS = { abstract = "function", cost = "function or number", goal = "any" }
+
+---@param problem searchlab.Problem
+---@return any[]
+local function goal_states(problem)
+  if problem.goal == nil or type(problem.goal) == "function" then return problem.goals or {} end
+  return { problem.goal }
+end
+
+---@param state any
+---@return any
+function Database:abstraction_of(state)
+  local copy = plain.copy(state)
+  local made = self.abstract(copy)
+  if made == nil and type(copy) == "table" then made = copy end
+  self:check_abstraction(made)
+  return made
+end
+
+---@param made any
+function Database:check_abstraction(made)
+  local _, fault = plain.measure(made, "s")
+  if made == nil then fault = "the state is not a table, so it must return the abstract one" end
+  if fault then errors.raise_at(errors.definition(self.abstract), "after abstract, %s", fault) end
+end
+
+---A goal state stands for its whole class, whose other members can only be recognised, not listed.
+---@param canonical function
+---@param goals any[] abstract
+---@return function
+local function goal_by_class(canonical, goals)
+  local function class_of(s)
+    local class = canonical(s)
+    if class == nil then return s end
+    return class
+  end
+  local classes = {}
+  for index, goal in ipairs(goals) do
+    classes[index] = class_of(plain.copy(goal))
+  end
+  return function(s)
+    local class = class_of(s)
+    for index = 1, #classes do
+      if plain.equal(class, classes[index]) then return true end
+    end
+    return false
+  end
+end
+
+---All of the abstract problem but its start.
+---@return table
+function Database:rules()
+  local problem, cost = self.problem, self.cost
+  local rules = { moves = problem.moves, apply = problem.apply, valid = problem.valid, goal = self.goal }
+  rules.cost = problem.moves and (cost or problem.cost)
+  rules.operators = problem.operators and {}
+  for index, operator in ipairs(problem.operators or {}) do
+    local name = operator.name or ("operator " .. index)
+    local own_cost = type(cost) == "function" and function(s) return cost(s, name) end or cost
+    rules.operators[index] = options.merge(operator, { cost = own_cost })
+  end
+  if self.goal ~= nil then return rules end
+
+  local goals = {}
+  for index, goal in ipairs(self.goals) do
+    goals[index] = self:abstraction_of(goal)
+  end
+  rules.goal = goals[1] == nil and problem.goal
+    or problem.canonical and goal_by_class(problem.canonical, goals)
+    or nil
+  rules.goals = not rules.goal and goals or nil
+  return rules
+end
+
+---@return searchlab.Problem
+function Database:abstraction()
+  return problems.new(options.merge(self:rules(), { start = self:abstraction_of(self.problem.start) }))
+end
+
+---@return searchlab.PatternTable? # unless it has yet to be built
+function Database:find()
+  if self.table then return self.table end
+  local version = require("searchlab").version
+  self.name = require "searchlab.patterns.fingerprint" {
+    version,
+    self:rules(),
+    self.abstract,
+    self.problem.reversible or false,
+  }
+  self.table = self.name and require("searchlab.patterns.shelf").find(self.name)
+  return self.table
+end
+
+---Builds it, or builds it again so that it has a state that it lacks. The time is the run's setting up.
+---@param state any abstract
+function Database:build(state)
+  local began, job = runtime.clock(), runtime.current_job()
+  local is_first, start = not self.table, self:abstraction_of(self.problem.start)
+  local seeds = { table.unpack(is_first and { start } or self.table.seeds) }
+  if not plain.equal(state, seeds[1]) then table.insert(seeds, state) end
+  self.table = require "searchlab.patterns.build"(self, seeds)
+  if job then job.engine:count_as_setup(runtime.clock() - began) end
+  local guesses_goal = self.goal == nil and self.goals[1] == nil
+  if is_first and guesses_goal and self.table.handle:look_up(self.table.shape.layout, start) == math.huge then
+    self.table = nil
+    local message =
+      "no abstract state passes the problem's goal test; give the database a 'goal' for abstract states"
+    errors.raise_at(errors.definition(self.abstract), message)
+  end
+end
+
+---Refuses a run of its problem that has another goal.
+---@param job searchlab.Job
+function Database:vet(job)
+  local goal = self.problem.goal
+  local function is_ours(test, states)
+    if type(goal) == "function" then return test == goal end
+    return plain.equal(states, self.goals)
+  end
+  local is_of_ours = job.problem == self.source or is_ours(job.problem.goal, goal_states(job.problem))
+  if is_of_ours and not job.is_setting_up and not is_ours(job.goal_test or job.problem.goal, job.goals) then
+    local message =
+      "this pattern database holds the costs to another goal, %s; make one from a problem with the new goal"
+    errors.raise_at(errors.definition(self.abstract), message, format.briefly(goal or self.goals))
+  end
+  self.vetted[job] = true
+end
+
+---@param self searchlab.Database
+---@param state any abstract
+---@return number
+function patterns.cost_of(self, state)
+  local job = runtime.current_job()
+  if job and not self.vetted[job] then self:vet(job) end
+  local found = self.table or self:find()
+  local cost = found and found.handle:look_up(found.shape.layout, state)
+  if cost then return cost end
+  self:check_abstraction(state)
+  if found and found.is_whole then return math.huge end
+  self:build(state)
+  return patterns.cost_of(self, state)
+end
+
+---@param state any
+---@return any
+function patterns.copy(state) return plain.copy(state) end
+
+local cost_of, copy, type = patterns.cost_of, patterns.copy, type
+
+---@param problem searchlab.Problem
+---@param pattern searchlab.Pattern
+---@return fun(s: any): number
+function patterns.new(problem, pattern)
+  problems.demand(problem, "pattern_database", "problem")
+  if type(pattern) ~= "table" then
+    errors.raise "lab.pattern_database takes a problem and a table: { abstract = function(s) ... end }"
+  end
+  problems.check_fields(pattern, FIELDS, "the pattern database", options.reject)
+  local abstract = pattern.abstract
+    or errors.raise "the pattern database has no 'abstract'; add abstract = function(s)"
+  if problem.goal == nil and not problem.goals and pattern.goal == nil then
+    errors.raise "the problem has no 'goal' for the pattern database to hold the costs to"
+  end
+  local database = setmetatable(options.merge(pattern), Database)
+  database.source, database.problem = problem, problems.without(problem, "heuristic", "heuristics")
+  database.goals, database.vetted = plain.copy(goal_states(problem)), setmetatable({}, { __mode = "k" })
+
+  -- compiler/library/patterns.lua stands in for `copy` and `cost_of`.
+  return function(s)
+    local own = copy(s)
+    local made = abstract(own)
+    if made == nil and type(own) == "table" then return cost_of(database, own) end
+    return cost_of(database, made)
+  end
+end
+
+return patterns
