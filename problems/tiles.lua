@@ -230,21 +230,17 @@ end
 
 local databases = {}
 for index, group in ipairs(partition()) do
-  local seen_as, other = { [0] = 0 }, nil -- the tiles outside the group all look like one of them
+  local is_known = {}
   for _, cell in ipairs(group) do
-    seen_as[goal.tiles[cell]] = goal.tiles[cell]
-  end
-  for tile = 1, cells - 1 do
-    other = other or not seen_as[tile] and tile
-    seen_as[tile] = seen_as[tile] or other
+    is_known[goal.tiles[cell]] = true
   end
   databases[index] = lab.pattern_database(puzzle, {
     abstract = function(s)
       for cell, tile in ipairs(s.tiles) do
-        s.tiles[cell] = seen_as[tile]
+        if not is_known[tile] then s.tiles[cell] = 0 end
       end
     end,
-    cost = function(s, cell) return s.tiles[cell] == other and 0 or 1 end,
+    cost = function(s, cell) return s.tiles[cell] == 0 and 0 or 1 end,
   })
 end
 

@@ -30,9 +30,10 @@ static int describe(lua_State *L) {
   lua_newtable(L);
   set_integer(L, "count", (lua_Integer)table->count);
   set_integer(L, "bytes", (lua_Integer)patterns_size(table));
-  set_integer(L, "key_size", (lua_Integer)table->key_size);
-  set_integer(L, "cost_size", (lua_Integer)table->cost_size);
-  set_flag(L, "has_automaton", table->has_automaton != 0);
+  set_integer(L, "key_size", (lua_Integer)table->form.key_size);
+  set_integer(L, "cost_size", (lua_Integer)table->form.cost_size);
+  set_integer(L, "index", (lua_Integer)table->form.index);
+  set_integer(L, "row_size", (lua_Integer)table->form.row_size);
   set_flag(L, "has_dead_ends", table->has_dead_ends != 0);
   lua_pushlightuserdata(L, (void *)table);
   lua_setfield(L, -2, "address");
@@ -43,18 +44,17 @@ static int look_up(lua_State *L) {
   const PatternTable *table = check_table(L);
   const Layout *layout = layout_check(L, 2);
   Word key[LONGEST_KEY / sizeof(Word)];
-  luaL_argcheck(L, (layout->format.bits + 7) / 8 == table->key_size, 2, "it is not the table's layout");
+  luaL_argcheck(L, (layout->format.bits + 7) / 8 == table->form.key_size, 2, "it is not the table's layout");
   memset(key, 0, layout->format.words * sizeof(Word));
   if (!layout_pack(L, layout, STATE_HALF, 3, key)) return 0;
   for (size_t i = 0; i < layout->format.words; i++) key[i] &= layout->format.identity[i];
-  int64_t rank = patterns_rank(table, key, table->key_size, table->has_automaton);
-  if (rank == NO_RANK) return 0;
-  if (table->cost_size == sizeof(double)) {
-    lua_pushnumber(L, ((const double *)patterns_costs(table))[rank]);
-    return 1;
+  int64_t cost = patterns_find(table, table->form, key);
+  if (cost == NOT_THERE) return 0;
+  if (table->form.cost_size == sizeof(double)) {
+    lua_pushnumber(L, bits_to_float(cost));
+  } else {
+    cost == patterns_infinity(table->form.cost_size) ? lua_pushnumber(L, INFINITY) : lua_pushinteger(L, cost);
   }
-  int64_t cost = patterns_whole_cost(table, rank, table->cost_size);
-  cost == patterns_infinity(table->cost_size) ? lua_pushnumber(L, INFINITY) : lua_pushinteger(L, cost);
   return 1;
 }
 

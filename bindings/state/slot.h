@@ -47,6 +47,12 @@ ALWAYS_INLINE void bits_write(Word *state, size_t at, unsigned width, int place,
   }
 }
 
+/* As bits_write, where the bits are zero. */
+ALWAYS_INLINE void bits_add(Word *state, size_t at, unsigned width, Word bits) {
+  state[at / 64] |= bits << at % 64;
+  if (at % 64 + width > 64) state[at / 64 + 1] |= bits >> (-at % 64);
+}
+
 ALWAYS_INLINE void bits_clear(Word *state, size_t at, size_t count) {
   for (size_t done = 0; done < count; done += 64) {
     bits_write(state, at + done, count - done < 64 ? (unsigned)(count - done) : 64, ANYWHERE, 0);

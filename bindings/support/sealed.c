@@ -66,6 +66,7 @@ bool sealed_open(Sealed *sealed, const char *path, const char *name) {
   bool has_seal = fstat(file, &status) == 0 && (size_t)status.st_size > sizeof(Seal);
   void *start = has_seal ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_SHARED, file, 0) : MAP_FAILED;
   if (start != MAP_FAILED) *sealed = (Sealed){.body.data = start, .size = (size_t)status.st_size};
+  if (sealed->size) madvise(start, sealed->size, MADV_HUGEPAGE);
   if (sealed->size && !is_intact(sealed, file, &status, name)) sealed_close(sealed);
   close(file);
   return sealed->size != 0;

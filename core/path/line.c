@@ -3,7 +3,7 @@
 #include <math.h>
 
 enum {
-  SWEEP_EARLY_SHARE = 4, /* the sweep makes one expansion for this many of the search's, */
+  SWEEP_EARLY_SHARE = 16, /* the sweep makes one expansion for this many of the search's, */
   SWEEP_EARLY_EXPANSIONS = 200000,
   SWEEP_LATE_SHARE = 2048, /* and for this many once it has made those */
   SWEEP_FIRST_TURN = 64,

@@ -72,14 +72,15 @@ static uint32_t finish(Builder *self, OpenNode *open) {
 }
 
 /* Its root is then the last node. */
-static bool read_keys(Builder *self, const uint8_t *key, size_t count, size_t key_size) {
+static bool read_keys(Builder *self, Keys keys) {
+  const uint8_t *key = keys.bytes;
   OpenNode *open = self->open.data;
   *node_at(self, self->node_count++) = (Node){.keys = 1};
-  for (size_t left = count; left--; key += key_size) {
+  for (size_t left = keys.count; left--; key += keys.stride) {
     size_t shared = 0; /* with the next key */
-    while (left && key[shared] == key[key_size + shared]) shared++;
+    while (left && shared < keys.size && key[shared] == key[keys.stride + shared]) shared++;
     uint32_t next = 0;
-    for (size_t place = key_size; place-- > shared;) {
+    for (size_t place = keys.size; place-- > shared;) {
       open[place].links[open[place].degree++] = key[place] | next << 8;
       if ((place > shared || !left) && !(next = finish(self, &open[place]))) return false;
     }
@@ -134,16 +135,15 @@ static void write_arcs(const Builder *self, Arc *arcs, size_t count) {
   }
 }
 
-bool automaton_build(const uint8_t *keys, size_t count, size_t key_size, size_t most_bytes, Buffer *arcs,
-                     size_t *arc_count, Budget *budget) {
+size_t automaton_build(Keys keys, size_t most_bytes, Buffer *arcs, Budget *budget) {
   Builder self = {.most_links = most_bytes / sizeof(Arc) < MOST_ARCS ? most_bytes / sizeof(Arc) : MOST_ARCS,
                   .budget = budget};
-  bool is_read = buffer_grow(&self.open, key_size * sizeof(OpenNode), budget) &&
-                 buffer_grow(&self.nodes, sizeof(Node), budget) && read_keys(&self, keys, count, key_size);
-  *arc_count = is_read ? place_nodes(&self) : 0;
-  if (*arc_count * sizeof(Arc) > most_bytes) *arc_count = 0;
-  if (*arc_count && buffer_grow(arcs, *arc_count * sizeof(Arc), budget)) write_arcs(&self, arcs->data, *arc_count);
+  bool is_read = buffer_grow(&self.open, keys.size * sizeof(OpenNode), budget) &&
+                 buffer_grow(&self.nodes, sizeof(Node), budget) && read_keys(&self, keys);
+  size_t count = is_read ? place_nodes(&self) : 0;
+  if (count * sizeof(Arc) > most_bytes) count = 0;
+  if (count && buffer_grow(arcs, count * sizeof(Arc), budget)) write_arcs(&self, arcs->data, count);
   Buffer *buffers[] = {&self.nodes, &self.links, &self.slots, &self.open};
   for (size_t i = 0; i < sizeof buffers / sizeof buffers[0]; i++) buffer_free(buffers[i], budget);
-  return !budget->stop;
+  return budget->stop ? 0 : count;
 }

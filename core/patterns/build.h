@@ -8,7 +8,7 @@
 
 typedef struct {
   Atlas atlas;  /* its store has the states; only `patterns_map` uses the rest */
-  Buffer costs; /* by state, of `header.cost_size` bytes */
+  Buffer costs; /* by state, of `header.form.cost_size` bytes */
   Buffer arcs;
   PatternTable header;
 } PatternBuild;
@@ -24,14 +24,19 @@ bool patterns_map(PatternBuild *build);
 bool patterns_index(PatternBuild *build);
 
 static inline size_t patterns_size(const PatternTable *header) {
-  return sizeof *header + header->index_size + header->count * header->cost_size;
+  return sizeof *header + header->index_size + header->cost_count * header->form.cost_size;
 }
 
 void patterns_write(const PatternBuild *build, PatternTable *table);
 void patterns_close(PatternBuild *build);
 
-/* automaton.c: for sorted keys. `arcs` is left empty if they would take more than `most_bytes`. */
-bool automaton_build(const uint8_t *keys, size_t count, size_t key_size, size_t most_bytes, Buffer *arcs,
-                     size_t *arc_count, Budget *budget);
+/* Sorted keys, of which the first `size` bytes count. */
+typedef struct {
+  const uint8_t *bytes;
+  size_t count, stride, size;
+} Keys;
+
+/* automaton.c: returns the number of arcs; 0 if they would take more than `most_bytes`, or when stopped. */
+size_t automaton_build(Keys keys, size_t most_bytes, Buffer *arcs, Budget *budget);
 
 #endif

@@ -73,11 +73,11 @@ static void narrow_costs(PatternBuild *build, double (*read)(const void *costs, 
     header->has_dead_ends |= cost == INFINITY;
     if (cost != INFINITY && !(cost <= highest && cost == floor(cost))) highest = cost == floor(cost) ? cost : INFINITY;
   }
-  header->cost_size = highest < UINT8_MAX ? 1 : highest < UINT16_MAX ? 2 : sizeof(double);
-  for (size_t i = 0; i < header->count && header->cost_size != sizeof(double); i++) {
+  header->form.cost_size = highest < UINT8_MAX - 1 ? 1 : highest < UINT16_MAX - 1 ? 2 : sizeof(double);
+  for (size_t i = 0; i < header->count && header->form.cost_size != sizeof(double); i++) {
     double cost = read(build->costs.data, i);
-    int64_t whole = cost == INFINITY ? patterns_infinity(header->cost_size) : (int64_t)cost;
-    memcpy((char *)build->costs.data + i * header->cost_size, &whole, header->cost_size);
+    int64_t whole = cost == INFINITY ? patterns_infinity(header->form.cost_size) : (int64_t)cost;
+    memcpy((char *)build->costs.data + i * header->form.cost_size, &whole, header->form.cost_size);
   }
 }
 

@@ -2,26 +2,17 @@
 --
 -- Its terms are found by calling it on a made-up state with one cell changed. A value for which it raises an error
 -- gets a term so large that the sum is plainly wrong, and the kernel then leaves it to the interpreter.
+local chunks = require "searchlab.compiler.chunks"
 local separable = require "searchlab.compiler.separable"
 
-local CHUNK_BITS = 8
-local MOST_TERMS = 4096
 local LARGEST_TERM, UNKNOWN = 1 << 20, 1 << 40
-
----@param part searchlab.Part
----@return integer # in a packed state
-local function address_of(part) return part.parent and address_of(part.parent) + part.offset or 0 end
 
 ---@param job searchlab.Job
 ---@param array searchlab.Part
 ---@return integer[][]? terms by cell and code + 1, the first of which include the constant
 local function find_terms(job, array)
   local item = assert(array.item)
-  local cells = {}
-  local state, part = cells, array
-  while part ~= job.memory.shape.state do
-    state, part = { [part.key] = state }, part.parent --[[@as searchlab.Part]]
-  end
+  local state, cells = chunks.made_up_state(array)
   local function evaluate()
     local ok, h = pcall(job.heuristic, state)
     if not ok then return UNKNOWN end
@@ -57,20 +48,14 @@ end
 ---@param unit searchlab.Unit of the heuristic
 ---@return string? # C statements that stand for it
 return function(program, job, unit)
-  if unit.is_unruly or program.refusals[1] then return nil end
-  local frame = unit:frame_of(job.heuristic)
-  local array = frame
-    and separable(job.heuristic, program.shape.state, function(pc) return frame:site(pc).callee == ipairs end)
-  local item = array and array.item
-  if not (array and item) or item.integers > 0 or item.size == 0 or item.size > CHUNK_BITS then return nil end
-  local terms = array.item_count * item.codes <= MOST_TERMS and find_terms(job, array)
+  local array = separable(job.heuristic, program.shape.state, unit, "sum")
+  if not (array and chunks.suit(array)) then return nil end
+  local item, terms = assert(array.item), find_terms(job, array)
   if not terms then return nil end
 
-  local cells_a_chunk, sums, lookups = CHUNK_BITS // item.size, {}, {}
-  local address = address_of(array) + item.offset
-  for first = 1, array.item_count, cells_a_chunk do
-    local count = math.min(cells_a_chunk, array.item_count - first + 1)
-    local at, bits = address + (first - 1) * item.size, count * item.size
+  local sums, lookups = {}, {}
+  for first, count, at in chunks.of(array) do
+    local bits = count * item.size
     lookups[#lookups + 1] = ("(int64_t)sums[%d + bits_read(state, %d, %d, ANYWHERE)]"):format(#sums, at, bits)
     for chunk = 0, (1 << bits) - 1 do
       local sum = 0

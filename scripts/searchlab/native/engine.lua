@@ -41,18 +41,15 @@ local BYTES_PER_SECOND, FREE_BYTES = 200000, 100000
 ---@return searchlab.Engine
 function Engine.new(job)
   local mode = job.options.engine or "auto"
-  local self = setmetatable(
-    {
-      job = job,
-      mode = mode,
-      born = runtime.clock(),
-      seconds = 0,
-      translating_seconds = 0,
-      built_seconds = 0,
-      attempts = 0,
-    },
-    Engine
-  )
+  local self = setmetatable({
+    job = job,
+    mode = mode,
+    born = runtime.clock(),
+    seconds = 0,
+    translating_seconds = 0,
+    built_seconds = 0,
+    attempts = 0,
+  }, Engine)
   if mode == "lua" then self.refusal = 'engine = "lua" was asked for' end
   self:begin_waiting()
   return self

@@ -172,6 +172,24 @@ function patterns.copy(state) return plain.copy(state) end
 
 local cost_of, copy, type = patterns.cost_of, patterns.copy, type
 
+---@param self searchlab.Database
+---@param state any
+---@return number
+function patterns.estimate_in_full(self, state)
+  local own = copy(state)
+  local made = self.abstract(own)
+  if made == nil and type(own) == "table" then return cost_of(self, own) end
+  return cost_of(self, made)
+end
+
+---compiler/library/patterns.lua stands in for this, `copy` and `cost_of`.
+---@param self searchlab.Database
+---@param state any
+---@return number
+function patterns.estimate(self, state) return patterns.estimate_in_full(self, state) end
+
+local estimate = patterns.estimate
+
 ---@param problem searchlab.Problem
 ---@param pattern searchlab.Pattern
 ---@return fun(s: any): number
@@ -181,8 +199,7 @@ function patterns.new(problem, pattern)
     errors.raise "lab.pattern_database takes a problem and a table: { abstract = function(s) ... end }"
   end
   problems.check_fields(pattern, FIELDS, "the pattern database", options.reject)
-  local abstract = pattern.abstract
-    or errors.raise "the pattern database has no 'abstract'; add abstract = function(s)"
+  if not pattern.abstract then errors.raise "the pattern database has no 'abstract'; add abstract = function(s)" end
   if problem.goal == nil and not problem.goals and pattern.goal == nil then
     errors.raise "the problem has no 'goal' for the pattern database to hold the costs to"
   end
@@ -190,13 +207,7 @@ function patterns.new(problem, pattern)
   database.source, database.problem = problem, problems.without(problem, "heuristic", "heuristics")
   database.goals, database.vetted = plain.copy(goal_states(problem)), setmetatable({}, { __mode = "k" })
 
-  -- compiler/library/patterns.lua stands in for `copy` and `cost_of`.
-  return function(s)
-    local own = copy(s)
-    local made = abstract(own)
-    if made == nil and type(own) == "table" then return cost_of(database, own) end
-    return cost_of(database, made)
-  end
+  return function(s) return estimate(database, s) end
 end
 
 return patterns

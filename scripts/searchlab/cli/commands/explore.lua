@@ -48,20 +48,14 @@ local function add_survey(census, rows)
   local solutions = census.optimal_solutions --[[@as number]]
   local count = math.type(solutions) == "integer" and format.count(solutions --[[@as integer]])
     or ("%.3g"):format(solutions)
-  table.insert(
-    rows,
-    {
-      "dead ends",
-      ("%s, of which %s have no move"):format(format.count(census.dead_ends), format.count(census.stuck)),
-    }
-  )
-  table.insert(
-    rows,
-    {
-      "optimal solutions",
-      census.cost and ("%s, at a cost of %s"):format(count, format.number(census.cost)) or "none",
-    }
-  )
+  table.insert(rows, {
+    "dead ends",
+    ("%s, of which %s have no move"):format(format.count(census.dead_ends), format.count(census.stuck)),
+  })
+  table.insert(rows, {
+    "optimal solutions",
+    census.cost and ("%s, at a cost of %s"):format(count, format.number(census.cost)) or "none",
+  })
 end
 
 ---@param problem searchlab.Problem

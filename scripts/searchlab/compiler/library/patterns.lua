@@ -1,4 +1,4 @@
--- The two steps of a pattern database's heuristic that are not the script's: copying the state, and looking it up.
+-- A pattern database's heuristic: copying the state, making its key, and looking that up.
 local calls = require "searchlab.compiler.calls"
 local constants = require "searchlab.compiler.constants"
 local library = require "searchlab.compiler.library"
@@ -6,6 +6,7 @@ local operand = require "searchlab.compiler.operand"
 local ordered = require "searchlab.ordered"
 local packed = require "searchlab.compiler.tables.packed"
 local patterns = require "searchlab.patterns"
+local recoding = require "searchlab.compiler.recoding"
 local types = require "searchlab.compiler.types"
 
 local MOST_STRINGS = 10000
@@ -32,43 +33,69 @@ library.builtins[patterns.copy] = function(w, arguments, continue)
 end
 
 ---@param w searchlab.Writer
+---@param database searchlab.Database
+---@return searchlab.PatternTable?
+local function table_of(w, database)
+  w.unit.is_unruly = true
+  w.program:enlist(w.program.databases, database, database)
+  database:find()
+  local found = w.program.facts:field(database, "table")
+  if found and (found.shape.is_frozen or found.shape.string_count > MOST_STRINGS) then
+    w:refuse "the abstract states of this pattern database are strings or trees; use arrays and records"
+  end
+  return found or w:exit "this pattern database has yet to be built"
+end
+
+---@param w searchlab.Writer
 ---@param found searchlab.PatternTable
----@param state searchlab.Operand
----@return string # the C array that it is packed in
-local function make_key(w, found, state)
-  local identity, key = found.shape.layout:identity(), w:temporary "Word"
-  key = ("key%d%s"):format(#identity, key)
+---@param fill fun(key: string) packs the abstract state in a C array
+---@return searchlab.Operand?
+local function look_up(w, found, fill)
+  local identity, layout = found.shape.layout:identity(), found.handle:describe()
+  local key = ("key%d%s"):format(#identity, w:temporary "Word")
   w.unit:declare(("%s[%d]"):format(key, #identity), "Word")
   w:line("for (int i = 0; i < %d; i++) %s[i] = 0;", #identity, key)
-  packed.pack(w, key, packed.slot(found.shape.state, "0"), state)
+  fill(key)
   for index, mask in ipairs(identity) do
     w:line("%s[%d] &= 0x%XU;", key, index - 1, mask)
   end
-  return key
+
+  local address = ("data[%d]"):format(w.program:enlist(w.program.data, found, layout.address) - 1)
+  local form = ("(PatternForm){%d, %d, %d, %d}"):format(
+    layout.key_size,
+    layout.cost_size,
+    layout.index,
+    layout.row_size
+  )
+  local cost = w:let("int64_t", "patterns_find(%s, %s, %s)", address, form, key)
+  w:exit_unless(cost .. " != NOT_THERE", "this pattern database lacks the state")
+  if layout.cost_size > 2 then return operand.float(("bits_to_float(%s)"):format(cost)) end
+  local is_dead_end = layout.has_dead_ends == true
+    and ("%s == patterns_infinity(%d)"):format(cost, layout.cost_size)
+  return w:branch(
+    is_dead_end,
+    function() return operand.number(math.huge) end,
+    function() return operand.integer(cost) end
+  )
 end
 
 library.define(patterns.cost_of, function(w, owner, state)
-  local program, database = w.program, owner.type[1].members[1]
-  w.unit.is_unruly = true
-  program:enlist(program.databases, database, database)
-  database:find()
-  local found = program.facts:field(database, "table")
-  if not found then return w:exit "this pattern database has yet to be built" end
-  if found.shape.is_frozen or found.shape.string_count > MOST_STRINGS then
-    w:refuse "the abstract states of this pattern database are strings or trees; use arrays and records"
-  end
-
-  local layout = found.handle:describe()
-  local address = ("(const PatternTable *)data[%d]"):format(program:enlist(program.data, found, layout.address) - 1)
-  local key = make_key(w, found, state)
-  local rank =
-    w:let("int64_t", "patterns_rank(%s, %s, %d, %s)", address, key, layout.key_size, layout.has_automaton == true)
-  w:exit_unless(rank .. " != NO_RANK", "this pattern database lacks the state")
-  if layout.cost_size > 2 then
-    return operand.float(w:let("double", "((const double *)patterns_costs(%s))[%s]", address, rank))
-  end
-  local cost = operand.integer(w:let("int64_t", "patterns_whole_cost(%s, %s, %d)", address, rank, layout.cost_size))
-  local is_dead_end = layout.has_dead_ends == true
-    and ("%s == patterns_infinity(%d)"):format(cost.i, layout.cost_size)
-  return w:branch(is_dead_end, function() return operand.number(math.huge) end, function() return cost end)
+  local found = table_of(w, owner.type[1].members[1])
+  return found
+    and look_up(w, found, function(key) packed.pack(w, key, packed.slot(found.shape.state, "0"), state) end)
 end)
+
+library.builtins[patterns.estimate] = function(w, arguments, continue)
+  local program, database, state = w.program, arguments[1].type[1].members[1], arguments[2]
+  local found = table_of(w, database)
+  if not found then return end
+  local is_packed = #state.type == 1 and state.type[1].part == program.shape.state
+  local tables = is_packed
+    and program:once(
+      recoding,
+      database,
+      function() return recoding.find(program, database.abstract, found.shape) or false end
+    )
+  if not tables then return calls.call(w, constants.operand(w, patterns.estimate_in_full), arguments, continue) end
+  continue(w, { look_up(w, found, function(key) recoding.write(w, tables, state, key) end) })
+end
