@@ -267,10 +267,12 @@ end
 function puzzle.heuristics.pdb(s)
   local direct, tiles = sum_of_databases(s), s.tiles
   if not has_mirror then return direct end
-  for cell = 1, cells do
-    local across = across_diagonal(cell)
-    if cell <= across then
-      tiles[cell], tiles[across] = mirror_tile[tiles[across]], mirror_tile[tiles[cell]]
+  for row = 0, height - 1 do
+    for column = 0, width - 1 do
+      local cell, across = row * width + column + 1, column * width + row + 1
+      if cell <= across then
+        tiles[cell], tiles[across] = mirror_tile[tiles[across]], mirror_tile[tiles[cell]]
+      end
     end
   end
   s.blank = across_diagonal(s.blank)

@@ -48,7 +48,7 @@ static int look_up(lua_State *L) {
   memset(key, 0, layout->format.words * sizeof(Word));
   if (!layout_pack(L, layout, STATE_HALF, 3, key)) return 0;
   for (size_t i = 0; i < layout->format.words; i++) key[i] &= layout->format.identity[i];
-  int64_t cost = patterns_find(table, table->form, key);
+  int64_t cost = patterns_find(table, table->form, (const uint8_t *)key);
   if (cost == NOT_THERE) return 0;
   if (table->form.cost_size == sizeof(double)) {
     lua_pushnumber(L, bits_to_float(cost));

@@ -125,7 +125,7 @@ static void write_arcs(const Builder *self, Arc *arcs, size_t count) {
   for (size_t place = 0; place < count; place++) arcs[place] = arc_make((uint8_t)(place + 1), 0, 0);
   for (uint32_t index = 1; index < self->node_count; index++) {
     const Node *node = node_at(self, index);
-    uint64_t passed = 0;
+    uint32_t passed = 0;
     for (uint32_t i = 0; i < node->degree; i++) {
       Link link = links_of(self, node)[i];
       const Node *next = node_at(self, link >> 8);

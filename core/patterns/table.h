@@ -30,26 +30,29 @@ typedef struct {
   uint64_t count, index_size, cost_count, has_dead_ends;
 } PatternTable;
 
-/* A node's arcs lie at its address plus their bytes, in the gaps between other nodes' arcs; so each says its byte.
- * Above that is the address of the next node, and above that the number of keys that taking the arc passes over. */
-typedef uint64_t Arc;
+/* A node's arcs lie at its address plus their bytes, in the gaps between other nodes' arcs; so each says its byte. */
+typedef struct {
+  uint32_t link;   /* the byte, and above it the address of the next node */
+  uint32_t passed; /* the keys that taking it passes over */
+} Arc;
 
-ALWAYS_INLINE Arc arc_make(uint8_t byte, uint32_t next, uint64_t passed) { return byte | next << 8 | passed << 32; }
+ALWAYS_INLINE Arc arc_make(uint8_t byte, uint32_t next, uint32_t passed) { return (Arc){byte | next << 8, passed}; }
 
-ALWAYS_INLINE int64_t automaton_rank(const Arc *arcs, const Word *key, size_t key_size) {
-  uint64_t node = 0, rank = 0, mismatch = 0;
+ALWAYS_INLINE int64_t automaton_rank(const Arc *arcs, const uint8_t *key, size_t key_size) {
+  uint32_t node = 0, rank = 0, mismatch = 0;
 #pragma GCC unroll 32
   for (size_t i = 0; i < key_size; i++) {
-    uint64_t byte = key[i / 8] >> i % 8 * 8 & 0xFF;
-    Arc arc = arcs[node + byte];
-    mismatch |= arc ^ byte;
-    node = (uint32_t)arc >> 8;
-    rank += arc >> 32;
+    const Arc *arc = &arcs[node + key[i]];
+    uint32_t link = arc->link ^ key[i];
+    mismatch |= link;
+    rank += arc->passed;
+    node = link >> 8;
+    IN_REGISTERS(mismatch, rank);
   }
   return mismatch & 0xFF ? NOT_THERE : (int64_t)rank;
 }
 
-static inline int64_t sorted_rank(const char *keys, size_t count, const Word *key, size_t key_size) {
+static inline int64_t sorted_rank(const char *keys, size_t count, const uint8_t *key, size_t key_size) {
   size_t first = 0;
   for (; count > 1; count -= count / 2) {
     first += __builtin_memcmp(keys + (first + count / 2) * key_size, key, key_size) <= 0 ? count / 2 : 0;
@@ -62,11 +65,11 @@ ALWAYS_INLINE int64_t patterns_infinity(size_t cost_size) { return cost_size == 
 ALWAYS_INLINE int64_t patterns_gap(size_t cost_size) { return patterns_infinity(cost_size) - 1; }
 
 /* A whole cost, or the bits of a double; or NOT_THERE. */
-ALWAYS_INLINE int64_t patterns_find(const PatternTable *table, PatternForm form, const Word *key) {
+ALWAYS_INLINE int64_t patterns_find(const PatternTable *table, PatternForm form, const uint8_t *key) {
   size_t ranked = form.key_size - (form.row_size > 0);
   int64_t at = form.index == PATTERNS_AUTOMATON ? automaton_rank((const Arc *)(table + 1), key, ranked)
                                                 : sorted_rank((const char *)(table + 1), table->count, key, ranked);
-  uint64_t column = form.row_size ? key[ranked / 8] >> ranked % 8 * 8 & 0xFF : 0;
+  uint64_t column = form.row_size ? key[ranked] : 0;
   if (UNLIKELY(at == NOT_THERE) || (form.row_size && UNLIKELY(column >= form.row_size))) return NOT_THERE;
   if (form.row_size) at = at * (int64_t)form.row_size + (int64_t)column;
   const void *costs = (const char *)(table + 1) + table->index_size;

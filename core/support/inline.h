@@ -7,4 +7,7 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
+/* Keeps two running totals from being put off, which would have the compiler hold every term until the end. */
+#define IN_REGISTERS(one, other) __asm__("" : "+r"(one), "+r"(other))
+
 #endif

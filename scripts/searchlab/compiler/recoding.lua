@@ -122,13 +122,18 @@ end
 ---@param self searchlab.Recoding
 ---@param state searchlab.Operand
 ---@param key string
-function recoding.write(w, self, state, key)
+---@param bytes table<integer, string> for those that one lookup gives, in place of writing them
+function recoding.write(w, self, state, key, bytes)
   local copy, part, other, skipped = state.type[1].copy, self.array, self.target, nil
   for _, lookup in ipairs(self.lookups) do
     local entry =
       w:let("Word", "%s[bits_read(%s, %d, %d, ANYWHERE)]", lookup.table, copy.name, lookup.at, lookup.bits)
     w:exit_unless(not lookup.may_fail or ("%s < %d"):format(entry, UNFIT), "this pattern database lacks the state")
-    w:line("bits_add(%s, %d, %d, %s);", key, lookup.to, lookup.width, entry)
+    if lookup.to % 8 == 0 and lookup.width == 8 then
+      bytes[lookup.to // 8] = entry
+    else
+      w:line("bits_add(%s, %d, %d, %s);", key, lookup.to, lookup.width, entry)
+    end
   end
   while part.parent do
     for name, field in ordered.pairs(part.fields) do

@@ -48,16 +48,19 @@ end
 
 ---@param w searchlab.Writer
 ---@param found searchlab.PatternTable
----@param fill fun(key: string) packs the abstract state in a C array
+---@param fill fun(key: string, bytes: table<integer, string>) packs the abstract state in a C array, or says its bytes
 ---@return searchlab.Operand?
 local function look_up(w, found, fill)
   local identity, layout = found.shape.layout:identity(), found.handle:describe()
   local key = ("key%d%s"):format(#identity, w:temporary "Word")
   w.unit:declare(("%s[%d]"):format(key, #identity), "Word")
   w:line("for (int i = 0; i < %d; i++) %s[i] = 0;", #identity, key)
-  fill(key)
-  for index, mask in ipairs(identity) do
-    w:line("%s[%d] &= 0x%XU;", key, index - 1, mask)
+  local bytes = {}
+  fill(key, bytes)
+  for index = 0, layout.key_size - 1 do
+    local word, shift = index // 8, index % 8 * 8
+    bytes[index] = bytes[index]
+      or ("%s[%d] >> %d & %d"):format(key, word, shift, identity[word + 1] >> shift & 0xFF)
   end
 
   local address = ("data[%d]"):format(w.program:enlist(w.program.data, found, layout.address) - 1)
@@ -67,7 +70,13 @@ local function look_up(w, found, fill)
     layout.index,
     layout.row_size
   )
-  local cost = w:let("int64_t", "patterns_find(%s, %s, %s)", address, form, key)
+  local cost = w:let(
+    "int64_t",
+    "patterns_find(%s, %s, (uint8_t[]){%s})",
+    address,
+    form,
+    table.concat(bytes, ", ", 0, layout.key_size - 1)
+  )
   w:exit_unless(cost .. " != NOT_THERE", "this pattern database lacks the state")
   if layout.cost_size > 2 then return operand.float(("bits_to_float(%s)"):format(cost)) end
   local is_dead_end = layout.has_dead_ends == true
@@ -97,5 +106,5 @@ library.builtins[patterns.estimate] = function(w, arguments, continue)
       function() return recoding.find(program, database.abstract, found.shape) or false end
     )
   if not tables then return calls.call(w, constants.operand(w, patterns.estimate_in_full), arguments, continue) end
-  continue(w, { look_up(w, found, function(key) recoding.write(w, tables, state, key) end) })
+  continue(w, { look_up(w, found, function(...) recoding.write(w, tables, state, ...) end) })
 end
