@@ -21,7 +21,7 @@ for peg = 2, p.pegs do
   table.insert(goals, tower_on(peg))
 end
 
-return lab.problem {
+local puzzle = lab.problem {
   start = tower_on(1),
   goals = goals,
   reversible = true,
@@ -29,7 +29,7 @@ return lab.problem {
   -- A move is a disc, the peg that it leaves and the peg that it goes to.
   moves = function(s, add)
     local top = {}
-    for disc = p.discs, 1, -1 do
+    for disc = #s, 1, -1 do
       top[s[disc]] = disc
     end
     for from = 1, p.pegs do
@@ -55,3 +55,40 @@ return lab.problem {
     return table.concat(pegs, " ")
   end,
 }
+
+---Every disc that is not under the largest must move. If that is still on peg 1, they all must, the others twice.
+---@param s integer[]
+local function out_of_place(s)
+  local moves, last_peg = 0, s[#s]
+  for disc = #s, 1, -1 do
+    if last_peg == 1 then
+      moves = moves + (s[disc] == 1 and disc < #s and 2 or 1)
+    elseif s[disc] ~= last_peg then
+      moves = moves + 1
+    end
+  end
+  return moves
+end
+
+-- Any group of discs needs at least the moves that it would need alone. No move is in two groups, so those add up.
+local GROUP = math.floor(math.log(2 ^ 20, p.pegs))
+local databases = {}
+for largest = p.discs, 1, -GROUP do
+  local smallest = math.max(largest - GROUP + 1, 1)
+  local function only_these(s) return table.move(s, smallest, largest, 1, {}) end
+  table.insert(databases, lab.pattern_database(puzzle, { abstract = only_these }))
+end
+
+---@param s integer[]
+local function pdb(s)
+  local moves = 0
+  for _, database in ipairs(databases) do
+    moves = moves + database(s)
+  end
+  return moves
+end
+
+puzzle.heuristics = { out_of_place = out_of_place, pdb = pdb }
+puzzle.heuristic = "out_of_place"
+
+return puzzle

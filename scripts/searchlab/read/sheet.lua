@@ -1,0 +1,190 @@
+-- A table that a spreadsheet has saved as CSV: rows of names, and then one number. LPeg reads the cells.
+local Text = require "searchlab.read.text"
+local format = require "searchlab.format"
+local lpeg = require "lpeg"
+
+local sheet = {}
+
+---@class searchlab.Row
+---@field [integer] string
+---@field line integer
+
+local SEPARATORS = { "\t", ";", ",", "|", " " }
+
+---@param separator string
+---@return any # a pattern for one row, which gives its cells and where the next row starts
+local function row_pattern(separator)
+  local P, S, C, Cs = lpeg.P, lpeg.S, lpeg.C, lpeg.Cs
+  local space, ending = (S " \t" - separator) ^ 0, P "\n" + -1
+  local parting = separator == " " and P " " ^ 1 or P(separator)
+  local quoted = space * '"' * Cs((P '""' / '"' + (1 - P '"')) ^ 0) * '"' * space
+  local cell = quoted + -(space * '"') * C((1 - S(separator .. "\n")) ^ 0)
+  return (separator == " " and P " " ^ 0 or P "") * lpeg.Ct(cell * (parting * cell) ^ 0) * ending * lpeg.Cp()
+end
+
+---The rows that have anything in them, with the space around each cell and the empty cells at their ends left out.
+---@param text searchlab.Text
+---@param separator string
+---@param most_rows number
+---@return searchlab.Row[]
+---@return integer? line of a quote that is wrong
+local function read_rows(text, separator, most_rows)
+  local pattern, rows, at, line = row_pattern(separator), {}, text.at, text.number + 1
+  while at <= #text.contents and #rows < most_rows do
+    local row, after = pattern:match(text.contents, at)
+    if not row then return rows, line end
+    row.line, at, line = line, after, line + 1
+    for column, cell in ipairs(row) do
+      if cell:find("\n", 1, true) then line = line + select(2, cell:gsub("\n", "")) end
+      local first = cell:find "%S"
+      row[column] = first and cell:match(".*%S", first) or ""
+    end
+    while row[#row] == "" do
+      row[#row] = nil
+    end
+    if row[1] and not (row[1]:find "^#" and not row[2]) then rows[#rows + 1] = row end
+  end
+  return rows
+end
+
+---The separator that gives the most of the first rows the cells that they need. Of two that do, a semicolon or a tab
+---comes before a comma, which is then a decimal one.
+---@param text searchlab.Text
+---@param fewest integer
+---@return string
+local function choose_separator(text, fewest)
+  local declared, after = text.contents:match("^[sS][eE][pP]=(.)\n()", text.at)
+  if declared then
+    text.at, text.number = after, 1
+    return declared
+  end
+  local best, most = ",", 0
+  for _, separator in ipairs(SEPARATORS) do
+    local count = 0
+    for _, row in ipairs((read_rows(text, separator, 50))) do
+      count = count + (#row >= fewest and 1 or 0)
+    end
+    if count > most and (separator ~= " " or most == 0) then
+      best, most = separator, count
+    end
+  end
+  return best
+end
+
+---@class searchlab.Sheet
+---@field text searchlab.Text
+---@field rows searchlab.Row[] below any title and header
+---@field header searchlab.Row?
+---@field separator string
+---@field mark string|false|nil the decimal one
+local Sheet = {}
+Sheet.__index = Sheet
+
+---@param row searchlab.Row
+---@param message string
+---@param ... any
+---@return any # never
+function Sheet:fail(row, message, ...)
+  self.text.number = row.line
+  return self.text:fail(message, ...)
+end
+
+---@param cell string?
+---@return boolean
+local function looks_numeric(cell)
+  return cell ~= nil and (cell:find "^[+-]?[.,]?%d" or cell:lower():find "^inf$") ~= nil
+end
+
+---Which of a point and a comma is the decimal mark in a column. The other would group thousands.
+---@param column integer
+---@return string? # nil where nothing shows it
+function Sheet:decimal_mark(column)
+  if self.separator == "," then return "." end
+  for _, row in ipairs(self.rows) do
+    local cell = row[column] or ""
+    local may_be_thousands = cell:find "^[+-]?[1-9]%d?%d?[.,]%d%d%d$" or cell:find "%..*%." or cell:find ",.*,"
+    local mark = not may_be_thousands and cell:match ".*([.,])"
+    if mark then return mark end
+  end
+end
+
+---@param row searchlab.Row
+---@param column integer
+---@param what string
+---@return number
+function Sheet:number(row, column, what)
+  local cell = row[column] or ""
+  if self.mark == nil then self.mark = self:decimal_mark(column) or false end
+  if cell == "" then self:fail(row, "the %s is missing", what) end
+  local mark, digits = self.mark, cell
+  local is_comma_free = self.separator == "," and cell:find "^%d+,%d%d?$"
+  if not mark and cell:find "^[+-]?[1-9]%d?%d?[.,]%d%d%d$" and (self.separator == ";" or cell:find ",") then
+    self:fail(
+      row,
+      "%s may have decimals or thousands; write it with another digit, or with no mark",
+      format.briefly(cell)
+    )
+  end
+  mark = is_comma_free and "," or mark or cell:find "%..*%." and "," or "."
+  local group = mark == "." and "," or "%."
+  if digits:find("^[+-]?[1-9]%d?%d?" .. group) and not digits:gsub(group .. "%d%d%d%f[%D]", ""):find(group) then
+    digits = digits:gsub(group, "")
+  end
+  local number = not digits:find(group) and Text.to_number((digits:gsub(",", ".")))
+    or cell:lower():find "^inf$" and math.huge
+  if not number then self:fail(row, "the %s %s is not a number", what, format.briefly(cell)) end
+  if number < 0 then self:fail(row, "the %s %s is negative", what, cell) end
+  return number --[[@as number]]
+end
+
+---@param row searchlab.Row
+---@param column integer
+---@return string
+function Sheet:name(row, column)
+  local cell = row[column] or ""
+  if cell == "" then self:fail(row, "a name is missing from column %d", column) end
+  if not utf8.len(cell) then self:fail(row, "this is not UTF-8; save the file as CSV UTF-8") end
+  return cell
+end
+
+---The column whose heading is one of these words, if there is one.
+---@param words table<string, boolean>
+---@return integer?
+function Sheet:column(words)
+  for column, heading in ipairs(self.header or {}) do
+    if words[heading:lower():match "^%a*"] then return column end
+  end
+end
+
+---@param path string
+---@param reader string
+---@param names integer the cells of a row that are names
+---@param is_heading fun(cell: string): any for a table that has no numbers to tell its header by
+---@return searchlab.Sheet
+function sheet.open(path, reader, names, is_heading)
+  local text = Text.open(path, reader)
+  local separator = choose_separator(text, 2)
+  local rows, wrong_line = read_rows(text, separator, math.huge)
+  local self = setmetatable({ text = text, separator = separator }, Sheet)
+  if wrong_line then self:fail({ line = wrong_line }, "a quote is not closed, or has text after it") end
+
+  local function has_number(row)
+    for column = names + 1, #row do
+      if looks_numeric(row[column]) then return true end
+    end
+  end
+  local first = 1
+  while rows[first] and #rows[first] < 2 do -- a title
+    first = first + 1
+  end
+  local row = rows[first] or self:fail({ line = 1 }, "there are no rows with the columns that are needed")
+  local is_header = is_heading(row[1]) and is_heading(row[2])
+    or #row > names and not has_number(row) and not looks_numeric(row[1])
+  if is_header then
+    self.header, first = row, first + 1
+  end
+  self.rows = table.move(rows, first, #rows, 1, {})
+  return self
+end
+
+return sheet
