@@ -95,14 +95,19 @@ format:
 	clang-format -i $(C_FILES)
 	$(TOOLS)/node_modules/.bin/stylua $(LUA_FOLDERS)
 
-bench: all
+$(BUILD)/%: $(YARDSTICKS)/%.c
+	$(CC) -O3 -march=native -o $@ $< -lm
+
+bench: all $(BUILD)/connect4_minimax $(BUILD)/tiles_idastar $(BUILD)/grid_astar
 	-$(YARDSTICKS)/measure.py idastar astar explore minimax genetic
-	$(CC) -O3 -march=native -o $(BUILD)/connect4_minimax $(YARDSTICKS)/connect4_minimax.c
 	$(BUILD)/searchlab exec scripts/bench/games.lua $(BUILD)/connect4_minimax $(YARDSTICKS)/../workloads $(SEARCHLAB_DATA)
 	SEARCHLAB_CACHE=$(abspath $(BUILD))/cache $(BUILD)/searchlab exec scripts/bench/latency.lua $(BUILD)
 	$(BUILD)/searchlab exec scripts/bench/rates.lua
 	$(BUILD)/searchlab exec scripts/bench/parts.lua
 	$(BUILD)/searchlab exec scripts/bench/optimizers.lua $(SEARCHLAB_DATA)
+	rm -rf $(BUILD)/cache
+	SEARCHLAB_CACHE=$(abspath $(BUILD))/cache $(BUILD)/searchlab exec scripts/bench/domains.lua \
+	  $(BUILD)/tiles_idastar $(BUILD)/grid_astar $(SEARCHLAB_DATA)
 
 korf: all
 	$(BUILD)/searchlab exec scripts/bench/korf.lua $(SEARCHLAB_DATA)

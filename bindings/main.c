@@ -47,6 +47,7 @@ static int take_stdout(lua_State *L) {
 static int run_command(lua_State *L) {
   char **arguments = lua_touserdata(L, 1);
   luaL_openlibs(L);
+  lua_gc(L, LUA_GCGEN, 0, 0); /* as lua5.4 does: large maps are then not gone through at each collection */
   lua_pushlightuserdata(L, &interrupt);
   lua_setfield(L, LUA_REGISTRYINDEX, INTERRUPT_KEY);
   luaL_requiref(L, "searchlab", luaopen_searchlab, false);

@@ -20,14 +20,14 @@ local CELLS = STRIDE * (map.height + 2)
 ---@param y integer
 local function cell_at(x, y) return (y + 1) * STRIDE + x + 2 end
 
-local is_free, free_cells = {}, {}
+local is_free, free_cells = {}, {} -- the first has the place of each free cell in the second
 for cell = 1, CELLS do
   is_free[cell] = false
 end
 for y, row in ipairs(map.rows) do
   for x in row:gmatch "()[.GS]" do
-    free_cells[#free_cells + 1] = cell_at(x - 1, y - 1)
-    is_free[free_cells[#free_cells]] = true
+    table.insert(free_cells, cell_at(x - 1, y - 1))
+    is_free[free_cells[#free_cells]] = #free_cells
   end
 end
 if not free_cells[1] then error "the map has no free cell" end
@@ -66,6 +66,7 @@ end
 
 local function steps(s, add)
   local cell = cell_at(s.x, s.y)
+  if not (is_on_the_map(s) and is_free[cell]) then return end
   for dy = -1, 1 do
     for dx = -1, 1 do
       local is_allowed = (dx == 0) ~= (dy == 0) or dx ~= 0 and p.directions == 8
@@ -74,22 +75,23 @@ local function steps(s, add)
   end
 end
 
----For each cell, the steps in one straight direction to the next cell at which a wall beside the way has just ended;
+---For each free cell, the steps in one straight direction to the next cell at which a wall beside the way has just ended;
 ---or, where a wall ahead comes first, minus the steps that there is room for.
 ---@param step integer
 ---@param side integer
 ---@return integer[]
 local function find_runs(step, side)
   local runs = {}
-  for cell = 1, p.jump and CELLS or 0 do
-    runs[cell] = 0
+  for place = 1, p.jump and #free_cells or 0 do
+    runs[place] = 0
   end
-  for index = 1, p.jump and #free_cells or 0 do
-    local cell = free_cells[step > 0 and #free_cells + 1 - index or index]
-    local ahead = cell + step
+  for turn = 1, #runs do
+    local place = step > 0 and #runs + 1 - turn or turn
+    local cell = free_cells[place]
+    local ahead, run_ahead = cell + step, runs[is_free[cell + step]]
     local opens = is_free[ahead + side] and not is_free[cell + side]
       or is_free[ahead - side] and not is_free[cell - side]
-    if is_free[ahead] then runs[cell] = opens and 1 or runs[ahead] + (runs[ahead] > 0 and 1 or -1) end
+    if run_ahead then runs[place] = opens and 1 or run_ahead + (run_ahead > 0 and 1 or -1) end
   end
   return runs
 end
@@ -102,8 +104,8 @@ local function jumps(s, add, goal)
   if not goal then error "jump point search needs one goal state" end
 
   local function straight(x, y, dx, dy)
-    local cell = cell_at(x, y)
-    local run = dx > 0 and east[cell] or dx < 0 and west[cell] or dy > 0 and south[cell] or north[cell]
+    local place = is_free[cell_at(x, y)]
+    local run = dx > 0 and east[place] or dx < 0 and west[place] or dy > 0 and south[place] or north[place]
     local to_goal = (goal.x - x) * dx + (goal.y - y) * dy
     if to_goal > 0 and to_goal <= math.abs(run) and goal.x == x + to_goal * dx and goal.y == y + to_goal * dy then
       add(goal.x - s.x, goal.y - s.y)
@@ -124,6 +126,7 @@ local function jumps(s, add, goal)
 
   -- From the start every direction is tried. After that, only straight on, and round the end of a wall.
   local cell, heading_x, heading_y = cell_at(s.x, s.y), s.dx or 0, s.dy or 0
+  if not (is_on_the_map(s) and is_free[cell]) then return end
   local behind = cell - heading_x - heading_y * STRIDE
   for dy = -1, 1 do
     for dx = -1, 1 do
@@ -152,12 +155,6 @@ return lab.problem {
   start = read_place("from", free_cells[1]),
   goal = read_place("to", free_cells[#free_cells]),
   reversible = not p.jump,
-  solvable = function(from, to)
-    for _, s in ipairs { from, to } do
-      if not (is_on_the_map(s) and is_free[cell_at(s.x, s.y)]) then return false end
-    end
-    return true
-  end,
 
   moves = p.jump and jumps or steps,
   apply = function(s, dx, dy, heading_x, heading_y)

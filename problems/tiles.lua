@@ -215,7 +215,7 @@ local puzzle = lab.problem {
 ---@return integer[][]
 local function partition()
   if width == 4 and height == 4 and goal.blank == 1 then
-    return { { 2, 3, 4 }, { 5, 6, 9, 10, 13, 14 }, { 7, 8, 11, 12, 15, 16 } }
+    return { { 2, 5, 6, 9, 10, 13 }, { 3, 4, 7, 8, 11, 12 }, { 14, 15, 16 } }
   end
   local size, entries, groups = 0, cells, { {} }
   while size < (cells - 1) / 2 and entries * (cells - size - 1) < (cells <= 16 and 6e7 or 1e7) do

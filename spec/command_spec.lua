@@ -87,7 +87,7 @@ function spec.test_compare()
   for index, result in ipairs(compared.runs) do
     rows[index] = ("%s %s %s"):format(result.algorithm, result.heuristic, result.cost or result.limit)
   end
-  lu.assertEquals({ run.status, #rows }, { 0, 7 })
+  lu.assertEquals({ run.status, #rows }, { 0, 9 })
   lu.assertEquals({ table.unpack(rows, 1, 4) }, {
     "bfs nil expanded",
     "astar linear_conflict 26",

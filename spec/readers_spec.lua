@@ -109,4 +109,88 @@ function spec.test_knapsack()
   fails("knapsack", "1 10\n5 -4\n", 2, "neither of a profit and a weight may be negative")
 end
 
+function spec.test_moving_ai()
+  local map = "type octile\nheight 2\nwidth 3\nmap\n.@T\nGSW\n"
+  for _, text in ipairs(as_people_save(map)) do
+    lu.assertEquals(read("movingai_map", text), { type = "octile", width = 3, height = 2, rows = { ".@T", "GSW" } })
+  end
+  fails("movingai_map", (map:gsub("GSW", "GS")), 6, "this row has 2 cells, but the width is 3")
+  fails("movingai_map", (map:gsub("@", "x")), 5, '"X" in column 2 is no terrain')
+  fails("movingai_map", (map:gsub("2", "99999")), 6, "the map ends after 2 of its 99999 rows")
+  fails("movingai_map", map .. "...", 7, "there are more rows")
+  fails("movingai_map", (map:gsub("map\n", "")), 4, "expected the height, the width and then the word map")
+
+  local expected = { bucket = 0, map = "my map", start = { x = 1, y = 2 }, goal = { x = 3, y = 4 }, length = 2.5 }
+  for _, text in ipairs(as_people_save "version 1.0\n0 my map 9 8 1 2 3 4 2.5\n") do
+    lu.assertEquals(read("movingai_scenarios", text), { support.with(expected, { width = 9, height = 8 }) })
+  end
+  lu.assertEquals(read("movingai_scenarios", "0\tmy map\t1\t2\t3\t4\t2.5"), { expected })
+  fails("movingai_scenarios", "version 1\n0 m 3 3 1 2 3 1 2", 2, "this query lies outside its map of 3 by 3")
+  fails("movingai_scenarios", "version 1\n\n0 m 1 2 3 4 5", 3, "expected a bucket")
+  fails("movingai_scenarios", "version 2", 1, "version '2' is not supported")
+end
+
+function spec.test_dimacs()
+  local text = "c roads\np sp 3 2\na 1 2 7\nc more\na 3 1 0\n"
+  for _, saved in ipairs(as_people_save(text)) do
+    lu.assertEquals(
+      read("dimacs", saved),
+      { nodes = 3, { from = 1, to = 2, cost = 7 }, { from = 3, to = 1, cost = 0 } }
+    )
+  end
+  fails("dimacs", (text:gsub("3 2", "99999999999 99999999999")), 5, "the file ends after 2 of its 99999999999 arcs")
+  fails("dimacs", (text:gsub("3 2", "2 2")), 5, "there is no node 3")
+  fails("dimacs", (text:gsub("7", "-7")), 3, "the cost -7 is negative")
+  fails("dimacs", (text:gsub("sp", "max")), 2, "the problem type 'max' is not supported")
+  fails("dimacs", "a 1 2 3", 1, "this arc comes before")
+end
+
+function spec.test_edges_as_spreadsheets_save_them()
+  local expected =
+    { { from = "Köln", to = "東京, JP", cost = 1.5 }, { from = 'the "Hub"', to = "7", cost = 1200 } }
+  for _, text in ipairs {
+    'Köln,"東京, JP",1.5\n"the ""Hub""",7,1200',
+    'from,to,cost\r\n Köln , "東京, JP" , 1.5\r\n,,\r\n"the ""Hub""",7,"1,200"\r\n',
+    '\239\187\191My roads;;\n\nVon;Nach;km\nKöln;東京, JP;1,5\n"the ""Hub""";7;1.200\n',
+    'sep=;\nWeight;Target;Source;Note\n1.5;東京, JP;Köln;"two\nlines"\n1200;7;the "Hub";\n',
+    'Köln\t東京, JP\t1,5\t\nthe "Hub"\t7\t1200\t\n',
+    '# roads\nKöln "東京, JP" 1.5\n"the ""Hub""" 7  1.2e3\n',
+  } do
+    lu.assertEquals(read("edges", text), expected)
+  end
+  lu.assertEquals(read("edges", "from,to\nA,B"), { { from = "A", to = "B", cost = 1 } })
+  lu.assertEquals(read("edges", "A,B"), read("edges", "A,B,1"))
+  lu.assertEquals(read("estimates", "Town;h\nA;2,5\nB;inf"), { A = 2.5, B = math.huge })
+end
+
+function spec.test_damaged_sheets()
+  fails("edges", "A,B,1\nB,C,far", 2, 'the cost "far" is not a number')
+  fails("edges", "A,B,n/a\nB,C,1", 1, 'the cost "n/a" is not a number')
+  fails("edges", "A,B,1\nB,C", 2, "the cost is missing")
+  fails("edges", "A,B,1\nB,C,-2", 2, "the cost -2 is negative")
+  fails("edges", "A,B,1\n,C,2", 2, "a name is missing")
+  fails("edges", "A,B,1,5\nB,C,2", 1, "this row has 4 cells, not 3")
+  fails("edges", 'A,B,1\n"B,C,2\n', 2, "a quote is not closed")
+  fails("edges", "A;B;1.200", 1, '"1.200" may have decimals or thousands')
+  fails("edges", "K\246ln,B,1", 1, "this is not UTF-8")
+  fails("edges", "", 1, "there are no rows")
+  fails("estimates", "A,1\nA,2", 2, '"A" has an estimate already')
+end
+
+function spec.test_sokoban()
+  local text =
+    "; My levels\n\n; 1\n'First'\n\n#####\n#@$.#\n#####\n\n-#####\n##_*+#\n#-$-##\n#####\nTitle: Second\nAuthor: me\n"
+  for _, saved in ipairs { text, (text:gsub("\n", "  \r\n")), "\239\187\191" .. text } do
+    lu.assertEquals(read("sokoban", saved), {
+      { title = "First", line = 6, rows = { "#####", "#@$.#", "#####" } },
+      { title = "Second", line = 10, rows = { " #####", "## *+#", "# $ ##", "#####" } },
+    })
+  end
+  fails("sokoban", (text:gsub("@", " ")), 6, "this level has 0 players")
+  fails("sokoban", (text:gsub("%$%.", "$$")), 6, "this level has 2 boxes, but 0 goals")
+  fails("sokoban", (text:gsub("%$%.#", "$. ")), 7, "the wall has a gap here")
+  fails("sokoban", (text:gsub("@", "?")), 7, '"?" in column 2 is not part of a level')
+  fails("sokoban", "nothing", 1, "there is no level")
+end
+
 return spec

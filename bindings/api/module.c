@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "bindings/api/bulk.h"
 #include "bindings/api/embedded.h"
 #include "bindings/api/methods.h"
 #include "bindings/api/operators.h"
@@ -57,6 +58,7 @@ static int open_runtime(lua_State *L) {
   sessions_register(L);
   atlases_register(L);
   patterns_register(L);
+  bulk_register(L);
   operators_register(L);
   toolchain_register(L);
   set_integer(L, "most_layout_depth", LAYOUT_MOST_DEPTH);

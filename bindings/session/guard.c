@@ -96,8 +96,18 @@ static Random *find_random_state(lua_State *L, int random) {
   return state;
 }
 
+/* A search's own tables cannot ask Lua for a collection, so an inner one has the garbage cleared before it starts. */
+static void make_room_for_inner(Guard *outer, lua_State *L) {
+  Budget *budget = outer->budget;
+  if (budget_has_room(budget, outer->heap_charged)) return;
+  if (outer->heap_charged < outer->heap_kept + budget->limits.memory / 8) return;
+  lua_gc(L, LUA_GCCOLLECT);
+  outer->heap_kept = outer->heap_charged;
+}
+
 void guard_prepare(Guard *guard, lua_State *L, Budget *budget, int random) {
   *guard = (Guard){.budget = budget, .random = find_random_state(L, random), .innermost = innermost_guard(L)};
+  if (*guard->innermost) make_room_for_inner(*guard->innermost, L);
   lua_getfield(L, LUA_REGISTRYINDEX, INTERRUPT_KEY);
   guard->interrupt = lua_touserdata(L, -1);
   lua_pop(L, 1);
@@ -151,7 +161,7 @@ void guard_lower(Guard *guard) {
   } else {
     lua_setallocf(L, guard->allocate, guard->allocator);
   }
-  guard->heap_charged = 0;
+  guard->heap_charged = guard->heap_kept = 0;
   swap_random_streams(guard);
   *guard->innermost = outer;
   guard->L = NULL;

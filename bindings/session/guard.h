@@ -29,6 +29,7 @@ typedef struct Guard {
   lua_Alloc allocate;
   void *allocator;
   size_t heap_charged;
+  size_t heap_kept; /* of that, by the last collection that the guard asked for */
   bool has_refused;
 
   lua_Hook old_hook;

@@ -2,6 +2,7 @@
 
 enum {
   FEWEST_SLOT_BITS = 6,
+  SMALL_SLOT_BITS = 13, /* up to here an index grows eightfold, since making it again costs more than its memory */
   MOST_SLOT_BITS = 31,
   BITMAP_GAIN_BITS = 5,  /* a slot's worth of memory holds 2^5 bits */
   DIRECT_BONUS_BITS = 1, /* a direct index is so much faster that it may take twice the memory */
@@ -31,7 +32,7 @@ static size_t choose_index(Store *store, size_t count) {
   }
   bool needs_ids = store->purpose != STORE_AS_SET;
   unsigned slot_bits = FEWEST_SLOT_BITS;
-  while (hashed_capacity(slot_bits) <= count) slot_bits++;
+  while (hashed_capacity(slot_bits) <= count) slot_bits += slot_bits + 3 <= SMALL_SLOT_BITS ? 3 : 1;
   size_t state_bits = store->space->format.bits;
   size_t affordable_bits = slot_bits + DIRECT_BONUS_BITS + (needs_ids ? 0 : BITMAP_GAIN_BITS);
   if (state_bits > affordable_bits) {

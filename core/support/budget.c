@@ -84,6 +84,7 @@ void budget_set_pause(Budget *budget, uint64_t expanded, double time) {
 static void leave_outer(Budget *budget) {
   Budget *outer = budget->outer;
   budget_refund(outer, budget->memory_used);
+  if (budget->is_setting_up && budget->stop == STOP_MEMORY) budget_stop(outer, STOP_MEMORY);
   if (outer->limits.expanded == UINT64_MAX || budget->is_setting_up) return;
   uint64_t spent = *budget->expanded - budget->expanded_when_nested;
   if (budget->stop == STOP_EXPANDED && *budget->expanded < budget->own_limit) budget_stop(outer, STOP_EXPANDED);

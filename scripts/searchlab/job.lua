@@ -79,7 +79,9 @@ local runtime = require "searchlab.runtime"
 ---@field path searchlab.Path?
 ---@field has_labelled boolean?
 ---@field has_lost_move boolean? the problem has changed under a path
----@field move table? the best so far that leads to the path's next state
+---@field move_action any[]? of the best move so far that leads to the path's next state
+---@field move_cost number
+---@field move_label string|false
 ---@field tree searchlab.Tree?
 ---@field steps any[]?
 local Job = { on_error = errors.locate, random = math.random }
@@ -225,21 +227,24 @@ end
 ---@param cost number
 ---@param ... any the move's values
 function Job:take_move(rule, cost, ...)
-  local name, action, states = self.rules[rule].name, { ... }, self.path.states
-  local may_wait = self.defers_labels and self.engine.is_running and #action == select("#", ...)
-  self.has_labelled = self.has_labelled or not (name or may_wait)
-  local label = name or not may_wait and path.label(self.problem, states[#states], ...)
-  self.move = { cost, label, name and { name } or action }
+  local name = self.rules[rule].name
+  local action = name and { name } or { ... }
+  local label = name or false
+  if not (name or self.defers_labels and self.engine.is_running and #action == select("#", ...)) then
+    local states = self.path.states
+    label, self.has_labelled = path.label(self.problem, states[#states], ...), true
+  end
+  self.move_cost, self.move_label, self.move_action = cost, label, action
 end
 
 ---@param state any the path's next state
 function Job:reach(state)
-  local move = self.move
-  self.move = nil
+  local action = self.move_action
+  self.move_action = nil
   if not self.path then
     self.path = path.new(state)
-  elseif move then
-    path.extend(self.path, move[1], move[2], move[3], state)
+  elseif action then
+    path.extend(self.path, self.move_cost, self.move_label, action, state)
   elseif self.is_watchable then
     self.has_lost_move = true
     path.extend(self.path, 0, "?", {}, state)

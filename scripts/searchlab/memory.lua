@@ -10,6 +10,7 @@ local problems = require "searchlab.problem"
 ---@field shape searchlab.Shape
 ---@field programs searchlab.Program[]
 ---@field interpreted_seconds number since the last attempt to compile
+---@field checked_at number of those, by the last time that a program was looked at
 ---@field compiling_seconds number in all
 ---@field family string? of a game
 ---@field genome searchlab.Genome? of an optimization
@@ -56,6 +57,7 @@ function memory.borrow(problem)
     shape = genome and Shape.for_genomes(genomes.size_in_bits(genome)) or Shape.new(has_classes),
     programs = {},
     interpreted_seconds = 0,
+    checked_at = 0,
     compiling_seconds = 0,
     family = family,
   }

@@ -48,10 +48,7 @@ function path.add_costs(a, b) return a + b >= 0 and a + b or a + 0.0 + b end
 function path.extend(self, cost, label, action, state)
   local step = #self.states
   self.cost = path.add_costs(self.cost, cost)
-  self.moves[step], self.actions[step], self.states[step + 1] =
-    label, --[[@as string]]
-    action,
-    state
+  self.moves[step], self.actions[step], self.states[step + 1] = label, action, state
 end
 
 ---@param self searchlab.Path

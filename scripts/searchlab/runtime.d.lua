@@ -137,6 +137,24 @@ runtime.from_user, runtime.from_predecessors, runtime.from_reduce, runtime.from_
 ---@return searchlab.PriorityQueue
 function runtime.priority_queue() end
 
+---A table with the same entries, and their number.
+---@type fun(t: table): table, integer
+runtime.copy_entries = nil
+
+---@type fun(state: any): any
+runtime.copy_state = nil
+
+---Whether it has just the entries of such a copy. 1 is not 1.0 here, and NaN is NaN.
+---@type fun(t: table, copy: table, size: integer): boolean?
+runtime.has_entries = nil
+
+---@type fun(rows: table[]): searchlab.RowSurvey
+runtime.survey_rows = nil
+
+---One aspect of the values under `width` keys of each row, at `size` bytes each.
+---@type fun(rows: table[], first_key: integer, width: integer, aspect: "tag"|"integer"|"float", size: integer): string
+runtime.pack_rows = nil
+
 ---@return any
 function runtime.symbols() end
 

@@ -4,6 +4,7 @@ local format = require "searchlab.format"
 local games = require "searchlab.games"
 local merge = require("searchlab.options").merge
 local path = require "searchlab.path"
+local plain = require "searchlab.state.plain"
 local plan = require "searchlab.plan"
 local results = require "searchlab.results"
 local runtime = require "searchlab.runtime"
@@ -91,6 +92,23 @@ local function options_for(query, index, options)
   return merge(options, query)
 end
 
+local SAMPLED_QUERIES = 16
+
+---A kernel is made for one layout of states, so that had better fit the later queries from the first.
+---@param job searchlab.Job
+---@param queries any[]
+local function make_room_for(job, queries)
+  local shape = job.memory.shape
+  for index = #queries, 2, -(#queries // SAMPLED_QUERIES + 1) do
+    local query = type(queries[index]) == "table" and not job.tasks and queries[index] or {}
+    for _, state in pairs { query.start, query.goal } do
+      if not shape.is_frozen and plain.measure(state, "") then shape:admit(shape.state, state) end
+    end
+  end
+  if shape.has_grown or shape.is_unwieldy then shape:lay_out(0) end
+  job.layout = shape.layout
+end
+
 ---While a kernel does the work, none of the user's Lua runs between queries, not even `label`, which waits until the
 ---end. So nothing that the kernel has captured can change, and it is not checked again for each.
 ---@param problem searchlab.Problem
@@ -106,6 +124,7 @@ function solve.solve_each(problem, queries, options)
   for index, query in ipairs(queries) do
     local job = plan.solve(problem, options_for(query, index, options))
     job.defers_labels = not job.outcome
+    if index == 1 then make_room_for(job, queries) end
     if trusted then job.engine:trust(trusted) end
     all[index] = solve.run(job)
     trusted = job.engine.is_running

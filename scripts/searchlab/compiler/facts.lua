@@ -1,5 +1,6 @@
 -- Everything that a translation read from the Lua heap. It is read only through here, so a translation can be
 -- used again exactly when all of its facts still hold.
+local runtime = require "searchlab.runtime"
 local types = require "searchlab.compiler.types"
 
 ---@alias searchlab.Reading { read: (fun(object: any, aspect: any): any), aspect: any, value: any }
@@ -12,7 +13,7 @@ local types = require "searchlab.compiler.types"
 local Facts = {}
 Facts.__index = Facts
 
-local same_value, next, rawget, math_type = types.same_value, next, rawget, math.type
+local same_value, next, rawget = types.same_value, next, rawget
 
 -- Keys in `seen` that no table has.
 local CONTENTS, METATABLE, LENGTH = {}, {}, {}
@@ -83,27 +84,9 @@ end
 ---@param t table
 function Facts:contents(t)
   if not self:is_new(t, CONTENTS) then return end
-  local copy, size = {}, 0
-  for key, value in next, t do
-    copy[key], size = value, size + 1
-  end
+  local copy, size = runtime.copy_entries(t)
   self.count = self.count + size
   self.copies[t] = { entries = copy, size = size }
-end
-
----@param t table
----@param entries table
----@param size integer
----@return boolean
-local function is_unchanged(t, entries, size)
-  for key, value in next, t do
-    local old = entries[key]
-    if not rawequal(old, value) or math_type(old) ~= math_type(value) or value == 0 then
-      if not same_value(old, value) then return false end
-    end
-    size = size - 1
-  end
-  return size == 0
 end
 
 ---@return boolean
@@ -114,7 +97,7 @@ function Facts:hold()
     end
   end
   for t, copy in next, self.copies do
-    if not is_unchanged(t, copy.entries, copy.size) then return false end
+    if not runtime.has_entries(t, copy.entries, copy.size) then return false end
   end
   return true
 end

@@ -129,6 +129,27 @@ local BATCH = 128
 -- which then fold away. Larger ones are not, so one kernel serves every map.
 local LARGEST_COMPILED_SIZE, LONGEST_COMPILED_LIST = 64, 8
 
+---The narrowest for a range.
+---@param least integer
+---@param most integer
+---@return string c_type
+---@return string element as `string.pack` has it
+function Program.integer_format(least, most)
+  local choice = 1
+  while least < INTEGER_FORMATS[choice][3] or most > INTEGER_FORMATS[choice][4] do
+    choice = choice + 1
+  end
+  return INTEGER_FORMATS[choice][1], INTEGER_FORMATS[choice][2]
+end
+
+---@param bytes string
+---@param c_type string of their elements
+---@return string # a C expression for the array
+function Program:pass(bytes, c_type)
+  self.data[#self.data + 1] = bytes
+  return ("((const %s *)data[%d])"):format(c_type, #self.data - 1)
+end
+
 ---Passes an array to the kernel at run time.
 ---@param numbers number[]
 ---@param c_type? string double or int64_t; by default the narrowest that holds them
@@ -155,19 +176,14 @@ function Program:array(numbers, c_type)
       )
       return name
     end
-    local choice = 1
-    while least < INTEGER_FORMATS[choice][3] or most > INTEGER_FORMATS[choice][4] do
-      choice = choice + 1
-    end
-    c_type, element = INTEGER_FORMATS[choice][1], INTEGER_FORMATS[choice][2]
+    c_type, element = Program.integer_format(least, most)
   end
   local pieces = {}
   for first = 1, #numbers, BATCH do
     local last = math.min(first + BATCH - 1, #numbers)
     pieces[#pieces + 1] = string.pack(element:rep(last - first + 1), table.unpack(numbers, first, last))
   end
-  self.data[#self.data + 1] = table.concat(pieces)
-  return ("((const %s *)data[%d])"):format(c_type, #self.data - 1)
+  return self:pass(table.concat(pieces), c_type)
 end
 
 ---@param size integer

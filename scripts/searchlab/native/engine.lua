@@ -33,7 +33,7 @@ local FREE_COMPILING_SECONDS = 2
 local PROGRAMS_KEPT = 4
 
 -- Rough rates, by which each kind of overhead is kept in proportion to the time spent in the interpreter.
-local FACTS_PER_EXPANSION = 50
+local FACTS_PER_EXPANSION, FACTS_PER_SECOND = 100, 2e7
 local STEPS_PER_SECOND, FREE_STEPS = 70000, 15000
 local BYTES_PER_SECOND, FREE_BYTES = 200000, 100000
 
@@ -63,7 +63,9 @@ function Engine:begin_waiting()
   if self.mode == "native" then
     self.patience = 0
   elseif not self.refusal and (is_built or memory.interpreted_seconds > self:price()) then
-    self.patience = 2 + (latest and latest.facts.count or 0) // FACTS_PER_EXPANSION
+    local unpaid_facts = (latest and latest.facts.count or 0)
+      - (memory.interpreted_seconds - memory.checked_at) * FACTS_PER_SECOND
+    self.patience = 2 + math.ceil(math.max(unpaid_facts, 0) / FACTS_PER_EXPANSION)
   end
 end
 
@@ -198,6 +200,7 @@ end
 function Engine:accelerate()
   local began, interpreted = runtime.clock(), self:interpreted_seconds()
   self.patience, self.ask_at, self.attempts = nil, nil, self.attempts + 1
+  self.job.memory.checked_at = interpreted
   self:make_room()
 
   local earned_steps = math.max(interpreted - self.translating_seconds, 0) * STEPS_PER_SECOND
@@ -248,7 +251,9 @@ end
 
 function Engine:finish()
   local is_settled = self.has_run or self.refusal
-  self.job.memory.interpreted_seconds = is_settled and 0 or self:interpreted_seconds()
+  local memory = self.job.memory
+  memory.interpreted_seconds = is_settled and 0 or self:interpreted_seconds()
+  memory.checked_at = is_settled and 0 or memory.checked_at
   self:make_room()
 end
 

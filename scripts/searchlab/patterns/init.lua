@@ -166,11 +166,7 @@ function patterns.cost_of(self, state)
   return patterns.cost_of(self, state)
 end
 
----@param state any
----@return any
-function patterns.copy(state) return plain.copy(state) end
-
-local cost_of, copy, type = patterns.cost_of, patterns.copy, type
+local cost_of, copy, type = patterns.cost_of, plain.copy, type
 
 ---@param self searchlab.Database
 ---@param state any
@@ -182,7 +178,7 @@ function patterns.estimate_in_full(self, state)
   return cost_of(self, made)
 end
 
----compiler/library/patterns.lua stands in for this, `copy` and `cost_of`.
+---compiler/library/patterns.lua stands in for this, `plain.copy` and `cost_of`.
 ---@param self searchlab.Database
 ---@param state any
 ---@return number

@@ -16,6 +16,9 @@ return function(path)
   )
   local from, to, cost = self:column(FROM), self:column(TO), self:column(COST)
   local width = self.header and #self.header or self.rows[1] and math.min(#self.rows[1], 3) or 0
+  if not (from and to) and cost and cost <= 2 then
+    self:fail(self.header, "a column for the edges' ends is missing")
+  end
   if not (from and to) then
     from, to = 1, 2
   end
@@ -24,7 +27,12 @@ return function(path)
   local edges = {}
   for index, row in ipairs(self.rows) do
     if #row > width then
-      self:fail(row, "this row has %d cells, not %d; put a number with a decimal comma in quotes", #row, width)
+      self:fail(
+        row,
+        "this row has %d cells, not %d; is a cost missing above, or a decimal comma not in quotes?",
+        #row,
+        width
+      )
     end
     edges[index] =
       { from = self:name(row, from), to = self:name(row, to), cost = cost and self:number(row, cost, "cost") or 1 }

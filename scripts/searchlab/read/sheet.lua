@@ -9,6 +9,7 @@ local sheet = {}
 ---@field [integer] string
 ---@field line integer
 
+local MOST_TITLES = 10
 local SEPARATORS = { "\t", ";", ",", "|", " " }
 
 ---@param separator string
@@ -42,17 +43,18 @@ local function read_rows(text, separator, most_rows)
     while row[#row] == "" do
       row[#row] = nil
     end
-    if row[1] and not (row[1]:find "^#" and not row[2]) then rows[#rows + 1] = row end
+    if row[1] and not (row[1]:find "^#" and (not row[2] or row[1]:find "^#+%f[%s\0]")) then
+      rows[#rows + 1] = row
+    end
   end
   return rows
 end
 
----The separator that gives the most of the first rows the cells that they need. Of two that do, a semicolon or a tab
+---The separator that parts the most of the first rows. Of two that do, a semicolon or a tab
 ---comes before a comma, which is then a decimal one.
 ---@param text searchlab.Text
----@param fewest integer
 ---@return string
-local function choose_separator(text, fewest)
+local function choose_separator(text)
   local declared, after = text.contents:match("^[sS][eE][pP]=(.)\n()", text.at)
   if declared then
     text.at, text.number = after, 1
@@ -60,15 +62,35 @@ local function choose_separator(text, fewest)
   end
   local best, most = ",", 0
   for _, separator in ipairs(SEPARATORS) do
-    local count = 0
-    for _, row in ipairs((read_rows(text, separator, 50))) do
-      count = count + (#row >= fewest and 1 or 0)
+    local count, rows, wrong_line = 0, read_rows(text, separator, 50)
+    for _, row in ipairs(wrong_line and {} or rows) do
+      count = count + (#row >= 2 and 1 or 0)
     end
-    if count > most and (separator ~= " " or most == 0) then
+    if count > (separator == " " and 2 * most - 1 or most) and count > 0 then
       best, most = separator, count
     end
   end
   return best
+end
+
+---@param rows searchlab.Row[]
+local function drop_empty_columns(rows)
+  local is_used = {}
+  for _, row in ipairs(rows) do
+    for column, cell in ipairs(row[2] and row or {}) do
+      is_used[column] = is_used[column] or cell ~= ""
+    end
+  end
+  for _, row in ipairs(rows) do
+    local kept, count = 0, #row
+    for column = 1, row[2] and count or 0 do
+      local cell = row[column]
+      row[column] = nil
+      if is_used[column] then
+        row[kept + 1], kept = cell, kept + 1
+      end
+    end
+  end
 end
 
 ---@class searchlab.Sheet
@@ -116,7 +138,7 @@ function Sheet:number(row, column, what)
   local cell = row[column] or ""
   if self.mark == nil then self.mark = self:decimal_mark(column) or false end
   if cell == "" then self:fail(row, "the %s is missing", what) end
-  local mark, digits = self.mark, cell
+  local mark, digits = self.mark, cell:gsub("(%d)\194?[ \160']%f[%d](%d%d%d)%f[%D]", "%1%2")
   local is_comma_free = self.separator == "," and cell:find "^%d+,%d%d?$"
   if not mark and cell:find "^[+-]?[1-9]%d?%d?[.,]%d%d%d$" and (self.separator == ";" or cell:find ",") then
     self:fail(
@@ -163,25 +185,40 @@ end
 ---@return searchlab.Sheet
 function sheet.open(path, reader, names, is_heading)
   local text = Text.open(path, reader)
-  local separator = choose_separator(text, 2)
+  local separator = choose_separator(text)
   local rows, wrong_line = read_rows(text, separator, math.huge)
   local self = setmetatable({ text = text, separator = separator }, Sheet)
   if wrong_line then self:fail({ line = wrong_line }, "a quote is not closed, or has text after it") end
 
-  local function has_number(row)
-    for column = names + 1, #row do
-      if looks_numeric(row[column]) then return true end
+  drop_empty_columns(rows)
+
+  local uses = {}
+  for _, row in ipairs(rows) do
+    for column = 1, math.min(names, #row) do
+      uses[row[column]] = (uses[row[column]] or 0) + 1
     end
   end
+
+  ---A header has words where the rows below have numbers, and none of their names.
+  local function is_header(row)
+    if is_heading(row[1]) and is_heading(row[2] or "") then return true end
+    for column = names + 1, #row do
+      if looks_numeric(row[column]) then return false end
+    end
+    return #row > names and not looks_numeric(row[1]) and uses[row[1]] == 1 and uses[row[names]] == 1
+  end
+  -- Above a header, whatever has fewer cells is a title. With no header, only a single cell is one.
   local first = 1
-  while rows[first] and #rows[first] < 2 do -- a title
+  while rows[first] and #rows[first] < 2 do
     first = first + 1
   end
-  local row = rows[first] or self:fail({ line = 1 }, "there are no rows with the columns that are needed")
-  local is_header = is_heading(row[1]) and is_heading(row[2])
-    or #row > names and not has_number(row) and not looks_numeric(row[1])
-  if is_header then
-    self.header, first = row, first + 1
+  if not rows[first] then self:fail({ line = 1 }, "there are no rows with the columns that are needed") end
+  local widest = 0
+  for index = first, math.min(first + MOST_TITLES, #rows) do
+    if #rows[index] > widest and is_header(rows[index]) then
+      self.header, first = rows[index], index + 1
+    end
+    widest = math.max(widest, #rows[index])
   end
   self.rows = table.move(rows, first, #rows, 1, {})
   return self

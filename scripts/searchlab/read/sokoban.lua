@@ -54,10 +54,9 @@ end
 ---@param line string
 ---@return string? # the row of a level that it is
 local function as_row(text, line)
-  if not line:find "^[ \t_-]*[#*B]" or not line:find "#.*#" and not line:find "^[^%w]*#%s*$" then return nil end
-  local row = line:match ".*%S"
-  local stray = row:find "[^-_ #.$*@+pPbB]"
-  if stray and not row:find "#$" or row:find "%a%a%a" and stray then return nil end -- a comment
+  local row = line:find "^[ \t_-]*[#*B]" and line:find "#" and line:match ".*%S"
+  local stray = row and row:find "[^-_ #.$*@+pPbB]"
+  if not row or stray and (not row:find "#$" or row:find "%a%a%a") then return nil end
   if stray then
     text:fail(
       "%s in column %d is not part of a level",

@@ -46,6 +46,8 @@ local function assign_codes(part, symbol_count, is_repeated)
     local lowest, old_width = round_down(part.least), part.width or 0
     if lowest < math.min(part.lowest_integer or 0, 0) and old_width >= ROOMY_WIDTH then lowest = lowest << 2 end
     width = math.max(bits_for(part.integers + part.most - lowest + 1), is_repeated and 0 or LEAST_LONE_WIDTH)
+    local is_nearly_full = width >= ROOMY_WIDTH and part.integers + part.most - lowest > 7 << width - 3
+    if is_nearly_full and not is_repeated and width > old_width then width = width + 1 end
     if old_width >= ROOMY_WIDTH then
       width = width > old_width and math.max(width, old_width + ROOMY_STEP) or old_width
     end

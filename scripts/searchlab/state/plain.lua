@@ -1,6 +1,7 @@
 -- What counts as a state: numbers, strings, booleans, and tables of those.
 local format = require "searchlab.format"
 local ordered = require "searchlab.ordered"
+local runtime = require "searchlab.runtime"
 
 local plain = {}
 
@@ -55,16 +56,8 @@ function plain.measure(value, name)
   return inspection.values
 end
 
----@param state any
----@return any
-function plain.copy(state)
-  if type(state) ~= "table" then return state end
-  local twin = {}
-  for key, value in next, state do
-    twin[key] = type(value) == "table" and plain.copy(value) or value
-  end
-  return twin
-end
+---@type fun(state: any): any
+plain.copy = runtime.copy_state
 
 local sorted_pairs = ordered.pairs
 

@@ -6,6 +6,7 @@ local operand = require "searchlab.compiler.operand"
 local ordered = require "searchlab.ordered"
 local packed = require "searchlab.compiler.tables.packed"
 local patterns = require "searchlab.patterns"
+local plain = require "searchlab.state.plain"
 local recoding = require "searchlab.compiler.recoding"
 local types = require "searchlab.compiler.types"
 
@@ -22,7 +23,7 @@ local function copy_any(value)
   return twin
 end
 
-library.builtins[patterns.copy] = function(w, arguments, continue)
+library.builtins[plain.copy] = function(w, arguments, continue)
   local state = arguments[1]
   local variant = #state.type == 1 and state.type[1]
   if variant and variant.part == w.program.shape.state then

@@ -1,6 +1,7 @@
 -- Lua data as flat C arrays, with the code that reads them. These loops see every cell of a map, so they are lean.
 local constants = require "searchlab.compiler.constants"
 local operand = require "searchlab.compiler.operand"
+local runtime = require "searchlab.runtime"
 local types = require "searchlab.compiler.types"
 
 local flatten = {}
@@ -50,6 +51,18 @@ local function classify(program, values, family_of)
   return variants, family and types.join(kinds, family.type) or kinds, family
 end
 
+---@param kinds searchlab.Type
+---@param tags string? each a C array, if it is needed
+---@param integers string? or else they count from 0
+---@param floats string?
+---@return searchlab.Column
+local function reader(kinds, tags, integers, floats)
+  return function(position)
+    local function at(array) return array and ("%s[%s]"):format(array, position) or nil end
+    return { type = kinds, t = at(tags), f = at(floats), i = ("(int64_t)(%s)"):format(at(integers) or position) }
+  end
+end
+
 ---Arrays for the tags and payloads of `values`, each only if it is needed.
 ---@param program searchlab.Program
 ---@param values any[]
@@ -75,15 +88,7 @@ function flatten.column(program, values, family_of)
 
   local tag_array, float_array = tags and program:array(tags), floats and program:array(floats, "double")
   local integer_array = integers and not (family and counts_from_zero(integers)) and program:array(integers)
-  return function(position)
-    local function at(array) return array and ("%s[%s]"):format(array, position) or nil end
-    return {
-      type = kinds,
-      t = at(tag_array),
-      f = at(float_array),
-      i = ("(int64_t)(%s)"):format(at(integer_array) or position),
-    }
-  end
+  return reader(kinds, tag_array or nil, integer_array or nil, float_array or nil)
 end
 
 ---Writes the code that finds an integer key in a row.
@@ -91,22 +96,66 @@ end
 
 ---@alias searchlab.MakeColumn fun(values: any[]): searchlab.Column
 
+---What the runtime finds under the integer keys of some tables.
+---@class searchlab.RowSurvey
+---@field count integer
+---@field first_key integer
+---@field last_key integer
+---@field tags integer a bit for the tag of each kind of value, where any string or object counts as a table
+---@field least integer of the integers, and 0
+---@field most integer
+
+local FEW_CELLS = 64
+
+---The column of a matrix of nothing but numbers and booleans, as maps are, which the runtime can make by itself.
 ---@param program searchlab.Program
 ---@param rows table[]
----@param least integer
----@param most integer
----@param make_column searchlab.MakeColumn
----@return searchlab.Lookup
-local function matrix(program, rows, least, most, make_column)
+---@param survey searchlab.RowSurvey
+---@param width integer
+---@return searchlab.Column
+local function plain_column(program, rows, survey, width)
+  local kinds = survey.count < #rows * width and types.NIL.type or types.NOTHING
+  for _, variant in ipairs { types.FALSE, types.TRUE, types.INTEGER, types.FLOAT } do
+    if survey.tags >> variant.tag & 1 == 1 then kinds = types.join(kinds, variant.type) end
+  end
+  local function pass(is_needed, aspect, c_type, element)
+    return is_needed
+        and program:pass(runtime.pack_rows(rows, survey.first_key, width, aspect, element:packsize()), c_type)
+      or nil
+  end
+  return reader(
+    kinds,
+    pass(#kinds > 1, "tag", "uint8_t", "B"),
+    pass(kinds.i, "integer", program.integer_format(survey.least, survey.most)),
+    pass(kinds.f, "float", "double", "n")
+  )
+end
+
+---@param rows table[]
+---@param survey searchlab.RowSurvey
+---@return any[]
+local function cells_of(rows, survey)
   local cells, count, NIL = {}, 0, flatten.NIL
   for _, row in ipairs(rows) do
-    for key = least, most do
+    for key = survey.first_key, survey.last_key do
       local value = rawget(row, key)
       count = count + 1
       cells[count] = value == nil and NIL or value
     end
   end
-  local column, first, width = make_column(cells), program:size(least), program:size(most - least + 1)
+  return cells
+end
+
+---@param program searchlab.Program
+---@param rows table[]
+---@param survey searchlab.RowSurvey
+---@param make_column searchlab.MakeColumn
+---@return searchlab.Lookup
+local function matrix(program, rows, survey, make_column)
+  local columns = survey.last_key - survey.first_key + 1
+  local is_plain = survey.tags < 1 << types.TABLE_TAG and survey.count > FEW_CELLS
+  local column = is_plain and plain_column(program, rows, survey, columns) or make_column(cells_of(rows, survey))
+  local first, width = program:size(survey.first_key), program:size(columns)
   return function(w, row, key)
     local index = w:let("uint64_t", "%s - %s", key, first)
     local position = ("%s * %s + %s"):format(row, width, index)
@@ -146,22 +195,14 @@ end
 ---@param make_column searchlab.MakeColumn
 ---@return searchlab.Lookup
 function flatten.rows(program, rows, make_column)
-  local count, least, most = 0, math.maxinteger, math.mininteger
-  for _, row in ipairs(rows) do
-    for key in next, row do
-      if math_type(key) == "integer" then
-        count = count + 1
-        if key < least then least = key end
-        if key > most then most = key end
-      end
-    end
-  end
+  local survey = runtime.survey_rows(rows)
+  local count, least, most = survey.count, survey.first_key, survey.last_key
   if count == 0 then
     return function() return operand.NIL end
   end
   local span = most - least >= 0 and most - least + 1.0 or math.huge
   if span * #rows > 8 * count + 1024 then return sorted_lists(program, rows, make_column) end
-  return matrix(program, rows, least, most, make_column)
+  return matrix(program, rows, survey, make_column)
 end
 
 return flatten
