@@ -13,7 +13,8 @@ YARDSTICKS ?= ../shared/yardsticks
 TOOLS ?= .tools
 export SEARCHLAB_DATA
 
-PACKAGES := gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libxxhash-dev lua-argparse lua-dkjson lua-lpeg lua-unit
+PACKAGES := gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libxxhash-dev lua-argparse lua-dkjson lua-lpeg lua-luv \
+  lua-unit gnuplot-nox
 LINT_PACKAGES := clang-format clang-tidy lua-check
 
 # Asked for only when a recipe runs, since `make setup` may have yet to install them.

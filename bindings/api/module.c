@@ -7,6 +7,7 @@
 #include "bindings/api/embedded.h"
 #include "bindings/api/methods.h"
 #include "bindings/api/operators.h"
+#include "bindings/api/processes.h"
 #include "bindings/api/queue.h"
 #include "bindings/native/toolchain.h"
 #include "bindings/state/layout.h"
@@ -60,6 +61,7 @@ static int open_runtime(lua_State *L) {
   patterns_register(L);
   bulk_register(L);
   operators_register(L);
+  processes_register(L);
   toolchain_register(L);
   set_integer(L, "most_layout_depth", LAYOUT_MOST_DEPTH);
   return 1;

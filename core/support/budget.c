@@ -32,12 +32,20 @@ bool budget_poll(Budget *budget) {
   if (budget->outer && !budget_poll(budget->outer)) return budget_stop(budget, budget->outer->stop);
   if (budget->interrupt && *budget->interrupt) return budget_stop(budget, STOP_INTERRUPT);
   double now = machine_seconds();
-  if (now - budget->started >= budget->limits.seconds) return budget_stop(budget, STOP_SECONDS);
+  if (!budget->holds && now - budget->started >= budget->limits.seconds) return budget_stop(budget, STOP_SECONDS);
   if (budget->report && now - budget->last_report >= REPORT_SECONDS) {
     budget->last_report = now;
     budget->report(budget->reader);
   }
   return !budget->stop;
+}
+
+void budget_hold_clock(Budget *budget, bool is_held) {
+  double now = machine_seconds();
+  for (; budget; budget = budget->outer) {
+    if (is_held && budget->holds++ == 0) budget->held_since = now;
+    if (!is_held && budget->holds && --budget->holds == 0) budget->started += now - budget->held_since;
+  }
 }
 
 /* The stride follows the cost of an expansion, so that slow callbacks do not delay the clock. */

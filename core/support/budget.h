@@ -37,6 +37,8 @@ typedef struct Budget {
   const volatile sig_atomic_t *interrupt; /* optional: stops the run once it is set */
   struct Budget *outer;                   /* optional: the run that this one is nested in, whose limits hold too */
   const uint64_t *expanded;               /* the run's count; needed only for nesting */
+  unsigned holds; /* while there are any, its clock stands still */
+  double held_since;
   bool is_setting_up;                     /* for the outer run, whose expansions these are therefore not */
   uint64_t own_limit, expanded_when_nested;
   void (*report)(void *reader); /* optional: called a few times a second */
@@ -56,6 +58,9 @@ bool budget_stop(Budget *budget, StopReason reason);
 
 /* Looks at the clock and the interrupt. False once the run must stop. */
 bool budget_poll(Budget *budget);
+
+/* The time between a hold and its release counts against no limit, here or in the outer runs. `budget` may be NULL. */
+void budget_hold_clock(Budget *budget, bool is_held);
 
 bool budget_review(Budget *budget, uint64_t expanded, uint64_t generated);
 

@@ -23,4 +23,14 @@ function folders.cache()
   return runtime.private_folder(folder) and folder or nil
 end
 
+---Waits while another process makes the same entry of the cache. Making it twice would do no harm but the waste.
+---@param kind string of entry
+---@param name string a digest
+---@param seconds number the longest to wait
+---@return any # to be closed
+function folders.take_turn(kind, name, seconds)
+  local folder = folders.cache()
+  return folder and runtime.lock(("%s/.%s"):format(folder, kind), seconds, tonumber(name:match "%x%x%x%x%x%x%x", 16))
+end
+
 return folders

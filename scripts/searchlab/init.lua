@@ -87,4 +87,27 @@ lab.space = runtime.entry(parts.space)
 ---Makes a solver written in Lua an algorithm like any other.
 lab.register = runtime.entry(parts.register)
 
+---Checks a suite of experiments and returns it.
+---@type fun(fields: searchlab.SuiteFields): searchlab.Suite
+lab.suite = runtime.entry(function(...) return require("searchlab.suite").new(...) end)
+
+---In a suite, stands for each of these values in turn.
+---@type fun(values: any[]): any
+lab.each = runtime.entry(function(...) return require("searchlab.suite").each(...) end)
+
+---The rows in a folder of results.
+---@type fun(folder: string, options?: { all: boolean? }): searchlab.Rows
+lab.results = runtime.entry(function(...) return require("searchlab.suite.records").load(...) end)
+
+---Makes the runs of a suite that its folder lacks, and returns the rows of all.
+---@type fun(suite: searchlab.Suite|string, options: searchlab.RunOptions): searchlab.Rows
+lab.run = runtime.entry(function(suite, options)
+  require("searchlab.suite.run").suite(suite, options)
+  return lab.results(options.out)
+end)
+
+---Writes the tables, the plots and the page of a folder of results.
+---@type fun(folder: string): searchlab.Report
+lab.report = runtime.entry(function(...) return require("searchlab.report").write(...) end)
+
 return lab

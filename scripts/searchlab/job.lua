@@ -84,6 +84,7 @@ local runtime = require "searchlab.runtime"
 ---@field move_label string|false
 ---@field tree searchlab.Tree?
 ---@field steps any[]?
+---@field excuse_setup (fun(): table)? set on the class: holds off the limits on time until its value is closed
 local Job = { on_error = errors.locate, random = math.random }
 Job.__index = Job
 

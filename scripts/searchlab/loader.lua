@@ -1,6 +1,7 @@
 -- lab.load and lab.params: running a script, with overrides for its params.
 local errors = require "searchlab.errors"
 local format = require "searchlab.format"
+local inputs = require "searchlab.inputs"
 local ordered = require "searchlab.ordered"
 local runtime = require "searchlab.runtime"
 
@@ -81,10 +82,13 @@ function loader.params(defaults)
   return setmetatable(params, PARAMS)
 end
 
+---@type table<string, string>
+local sources = {}
+
 ---The sources of the bundled problems, by name.
 ---@return table<string, string>
 function loader.bundled()
-  local sources = {}
+  if next(sources) then return sources end
   for path, source in pairs(runtime.files()) do
     local name = path:match "^problems/(.*)%.lua$"
     if name then sources[name] = source end
@@ -96,6 +100,7 @@ end
 ---@param environment table?
 ---@return function
 function loader.compile_file(path, environment)
+  inputs.note(path)
   local chunk, message = loadfile(path, "t", environment or _G)
   if message then
     local place = message:find "^cannot " and errors.caller() or nil -- a syntax error has its own
@@ -122,7 +127,7 @@ local function new_environment(folder)
     local path = folder
       and not is_standard
       and package.searchpath(name, ("%s?.lua;%s?/init.lua"):format(folder, folder))
-    if not path then return require(name) end
+    if not path then return _G.require(name) end
     local module = loader.compile_file(path, environment)(name, path)
     modules[name] = module == nil or module
     return modules[name], path
@@ -142,6 +147,7 @@ local function compile(name)
     local advice = own and ("did you mean %s.lua?"):format(name) or errors.suggest(name, bundled)
     errors.raise("no problem named '%s' is bundled; %s", name, advice)
   end
+  inputs.note(inputs.BUNDLED .. name)
   return assert(load(bundled[name], ("=problems/%s.lua"):format(name), "t", new_environment()))
 end
 

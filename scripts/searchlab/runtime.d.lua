@@ -200,4 +200,36 @@ function runtime.cpu_flags(wants_widest) end
 ---@return string? message
 function runtime.load_kernel(path) end
 
+---@class searchlab.Channel
+---@field send fun(self: searchlab.Channel, text: string)
+---@field receive fun(self: searchlab.Channel): string?
+---@field close fun(self: searchlab.Channel): "alarm"|"killed"|"crash", string
+
+---@return searchlab.Channel?
+---@return boolean|string is_worker or a message
+function runtime.fork() end
+
+---@param channels searchlab.Channel[]
+---@param seconds number
+---@return integer[]
+function runtime.await(channels, seconds) end
+
+---@param seconds number
+---@return number
+function runtime.set_alarm(seconds) end
+
+---@param is_held boolean
+function runtime.hold_clock(is_held) end
+
+---@param path string
+---@param seconds number
+---@param byte integer?
+---@return any lock to be closed; false if it is held; or nil
+---@return string? message
+function runtime.lock(path, seconds, byte) end
+
+---@return integer cores
+---@return integer free_mb
+function runtime.resources() end
+
 return runtime

@@ -4,6 +4,7 @@ local format = require "searchlab.format"
 local progress = {}
 
 local CLEAR_LINE = "\r\27[K"
+local BAR_WIDTH, BAR_SECONDS = 24, 0.1
 
 ---@param count number
 ---@return string
@@ -53,6 +54,37 @@ function progress.run(search, job, host)
     { __close = function() io.stderr:write(last_seconds > 0 and CLEAR_LINE or "") end }
   )
   return search(job)
+end
+
+---@param seconds number
+---@return string
+local function duration(seconds)
+  if seconds < 100 then return ("%.0f s"):format(seconds) end
+  return seconds < 6000 and ("%.0f min"):format(seconds / 60) or ("%.1f h"):format(seconds / 3600)
+end
+
+---The bar of a suite, until it is closed.
+---@return { show: fun(now: searchlab.SuiteProgress) }
+function progress.bar()
+  local began, shown_at = nil, -math.huge
+  local function show(now)
+    began = began or now.seconds
+    if now.seconds < shown_at + BAR_SECONDS then return end
+    shown_at = now.seconds
+    local filled, made = BAR_WIDTH * now.done // now.total, now.done - now.kept
+    local left = made > 0 and duration((now.seconds - began) / made * (now.total - now.done)) or "?"
+    local line = ("[%s%s] %d/%d | %d solved, %d errors | %s left"):format(
+      ("#"):rep(filled),
+      ("."):rep(BAR_WIDTH - filled),
+      now.done,
+      now.total,
+      now.statuses.solved or 0,
+      now.statuses.error or 0,
+      left
+    )
+    io.stderr:write(CLEAR_LINE, line)
+  end
+  return setmetatable({ show = show }, { __close = function() io.stderr:write(CLEAR_LINE) end })
 end
 
 return progress

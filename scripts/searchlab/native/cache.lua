@@ -7,7 +7,7 @@ local runtime = require "searchlab.runtime"
 
 local cache = {}
 
-local DIGEST_LENGTH = 32
+local DIGEST_LENGTH, LONGEST_WAIT_SECONDS = 32, 20
 
 local FLAGS = table.concat({
   "-std=gnu11 -O2 -w -pipe -fPIC -shared -fno-stack-protector",
@@ -96,7 +96,8 @@ end
 ---@return string? failure
 function cache.build(program)
   local folder = folders.cache()
-  local library = folder and build_in(program, folder, true)
+  local _ <close> = folders.take_turn("kernels", entry_name(program), LONGEST_WAIT_SECONDS)
+  local library = cache.find(program) or folder and build_in(program, folder, true)
   if library then return library end
   return build_in(program, folders.setting "TMPDIR" or "/tmp", false)
 end

@@ -198,6 +198,7 @@ end
 
 ---@return searchlab.Program? # with its library loaded
 function Engine:accelerate()
+  local _ <close> = self.job.excuse_setup and self.job.excuse_setup()
   local began, interpreted = runtime.clock(), self:interpreted_seconds()
   self.patience, self.ask_at, self.attempts = nil, nil, self.attempts + 1
   self.job.memory.checked_at = interpreted

@@ -1,6 +1,7 @@
 -- What the readers share: a file's lines, the numbers on them, and errors that name the file and the line.
 local errors = require "searchlab.errors"
 local format = require "searchlab.format"
+local inputs = require "searchlab.inputs"
 
 ---@class searchlab.Text
 ---@field path string
@@ -17,6 +18,7 @@ local MOST_MIB = 256
 ---@return searchlab.Text
 function Text.open(path, reader)
   if type(path) ~= "string" then errors.raise("lab.read.%s takes a path, not %s", reader, format.briefly(path)) end
+  inputs.note(path)
   local file <close>, failure = io.open(path, "rb")
   if not file then return errors.raise("cannot open %s", failure) end
   local pieces = {}

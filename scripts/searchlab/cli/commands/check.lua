@@ -101,7 +101,7 @@ return {
     local given = require("searchlab.options").merge(options, { heuristics = names[1] and names })
     local checked = progress.run(check.run, check.plan(problem, given), host)
     if arguments.json then
-      require("searchlab.cli.json").write(output, checked)
+      require("searchlab.json").write(output, checked)
     else
       output:write(describe(problem, checked))
     end

@@ -173,7 +173,7 @@ return {
       if is_interrupted then break end
     end
     if arguments.json then
-      require("searchlab.cli.json").write(output, { runs = results })
+      require("searchlab.json").write(output, { runs = results })
     else
       output:write(DESCRIBERS[problems.kind(problem)](results))
     end

@@ -46,7 +46,7 @@ return {
     local explanation, source = require "searchlab.explain"(problem, options)
     if arguments.json then
       explanation.source = arguments.source and source or nil
-      require("searchlab.cli.json").write(output, explanation)
+      require("searchlab.json").write(output, explanation)
     else
       output:write(arguments.source and source or describe(explanation))
     end

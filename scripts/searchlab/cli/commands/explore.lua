@@ -107,7 +107,7 @@ return {
     local problem, options, output = script.open(arguments, host)
     local census = progress.run(solve.run_exploring, solve.plan_exploring(problem, options), host)
     if arguments.json then
-      require("searchlab.cli.json").write(output, census)
+      require("searchlab.json").write(output, census)
     else
       output:write(describe(problem, census))
     end

@@ -62,7 +62,7 @@ return {
 
   run = function(arguments)
     if arguments.json then
-      require("searchlab.cli.json").write(io.stdout, catalogue())
+      require("searchlab.json").write(io.stdout, catalogue())
     else
       io.stdout:write(describe(catalogue()))
     end

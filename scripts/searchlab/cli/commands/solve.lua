@@ -176,7 +176,7 @@ return {
     local result, steps = progress.run(run, plan.solve(problem, options), host)
     if arguments.json then
       result.trace, result.tree = steps, result.tree and tree_for_json(result)
-      require("searchlab.cli.json").write(output, result)
+      require("searchlab.json").write(output, result)
     elseif problem.genome then
       local optimum = require "searchlab.cli.optimum"
       output:write(

@@ -1,0 +1,55 @@
+-- Short names for the contents of files.
+local disk = require "searchlab.disk"
+local inputs = require "searchlab.inputs"
+local loader = require "searchlab.loader"
+local runtime = require "searchlab.runtime"
+local uv = require "luv"
+
+local digests = {}
+
+local PIECE = 1 << 20
+
+---@param text string
+---@return string
+function digests.of_text(text) return runtime.digest(text):sub(1, 16) end
+
+---@param path string
+---@return string?
+local function bundled_source(path)
+  return path:find(inputs.BUNDLED, 1, true) == 1 and loader.bundled()[path:sub(#inputs.BUNDLED + 1)] or nil
+end
+
+---@param path string
+---@return string? # nil unless it is Lua source
+function digests.source_of(path) return bundled_source(path) or path:find "%.lua$" and disk.read(path) or nil end
+
+---@param path string
+---@return string
+local function of_file(path)
+  local file <close> = io.open(path, "rb")
+  if not file then return "absent" end
+  local digest = digests.of_text(file:read(PIECE) or "")
+  for piece in file:lines(PIECE) do
+    digest = digests.of_text(digest .. piece)
+  end
+  return digest
+end
+
+---A function from an input's path to its digest now, which reads a file again only if that has been touched.
+---@return fun(path: string): string? # nil for a device, a pipe and the like
+function digests.tracker()
+  local stamps, known = {}, {}
+  return function(path)
+    local status = uv.fs_stat(path)
+    if status and status.type ~= "file" or path:find "^/proc/" or path:find "^/sys/" then return nil end
+    local stamp = status and string.pack("jjjj", status.ino, status.size, status.ctime.sec, status.ctime.nsec) or ""
+    if stamps[path] ~= stamp then
+      local source = bundled_source(path)
+      known[path] = source and digests.of_text(source) or of_file(path)
+      stamps[path] = stamp
+    end
+    return known[path]
+  end
+end
+
+return digests
