@@ -177,6 +177,62 @@ function spec.test_damaged_sheets()
   fails("estimates", "A,1\nA,2", 2, '"A" has an estimate already')
 end
 
+function spec.test_which_column_is_which()
+  for _, text in ipairs {
+    "id,from,to,km\n9,1,2,5",
+    "id,u,v,weight\n9,1,2,5",
+    ",u,v,w\n0,1,2,5",
+    "id,neighbor,km\n1,2,5",
+    "cost,start,end\n5,1,2",
+    "from,to,distance,cost\n1,2,66,5",
+    "from,to,road,km\n1,2,A66,5",
+    "note,u,v,km\n,1,2,5",
+  } do
+    lu.assertEquals({ text, read("edges", text) }, { text, { { from = "1", to = "2", cost = 5 } } })
+  end
+  for _, text in ipairs { "node,x,y,h\nA,1,2,3", "h,town\n3,A", ",town,km\n0,A,3", "id,km\nA,3" } do
+    lu.assertEquals({ text, read("estimates", text) }, { text, { A = 3 } })
+  end
+  fails("edges", "from,to,road,km\nA,B,66,5", 1, 'both "road" and "km" have numbers; give one the heading cost')
+  fails("edges", "from,to,km\nA,B,", 2, "the cost is missing")
+  fails("estimates", "town,x,y\nA,1,2", 1, 'both "x" and "y" have numbers')
+end
+
+function spec.test_a_row_of_data_is_not_taken_for_a_header()
+  for _, cell in ipairs { "N/A", "?", "#DIV/0!", "$3" } do
+    fails("edges", "A,B," .. cell .. "\nC,D,2", 1, ('the cost "%s" is not a number'):format(cell))
+  end
+  fails("edges", "A,B\nC,D\nE,F,x", 3, "this row has 3 cells")
+  lu.assertEquals(read("estimates", "A,∞\nB,Infinity\nC,2"), { A = math.huge, B = math.huge, C = 2 })
+end
+
+function spec.test_millions_in_groups()
+  for _, mark in ipairs { " ", "'", "\u{A0}", "\u{202F}" } do
+    lu.assertEquals(read("estimates", (("A;1_234_567,5"):gsub("_", mark))), { A = 1234567.5 })
+  end
+end
+
+function spec.test_a_scenarios_numbers_do_not_shift()
+  for _, text in ipairs { "version 1\n0;a.map;50;50;10;1;2;2;1,5", "0\ta.map\t10\t1\t2\t2\t1,5" } do
+    local scenario = read("movingai_scenarios", text)[1]
+    lu.assertEquals({ scenario.map, scenario.start, scenario.length }, { "a.map", { x = 10, y = 1 }, 1.5 })
+  end
+  fails("movingai_scenarios", "version 1\n0 a.map 50 50 10 1 2 2 1 5", 2, "expected 7 numbers after the map's name")
+end
+
+function spec.test_each_level_gets_its_own_title()
+  for _, layout in ipairs {
+    "LAuthor: x\nTitle: one\n\nLAuthor: y\nTitle: two\n",
+    "Title: one\nLTitle: two\nL",
+    "Title: all\n\nLTitle: one\nLTitle: two\n",
+    "LComment:\nnice\nComment-End:\nTitle: one\n\n; two\nComment:\nhard\nComment-End:\nL",
+  } do
+    local levels = read("sokoban", (layout:gsub("L", "#####\n#@$.# ; easy\n#####\n")))
+    lu.assertEquals({ layout, levels[1].title, levels[2].title }, { layout, "one", "two" })
+    lu.assertEquals(levels[2].rows, { "#####", "#@$.#", "#####" })
+  end
+end
+
 function spec.test_sokoban()
   local text =
     "; My levels\n\n; 1\n'First'\n\n#####\n#@$.#\n#####\n\n-#####\n##_*+#\n#-$-##\n#####\nTitle: Second\nAuthor: me\n"

@@ -33,10 +33,10 @@ return function(path)
   for line in text.line, text do
     local letter, rest = line:lower():match "^(%a)%f[%A](.*)"
     if letter == "p" then
-      local kind, sizes = rest:match "^[%s,;]*(%a*)(.*)"
+      local kind, after_kind = rest:match "^[%s,;]*(%a*)(.*)"
       if arcs then text:fail "there is a second p line" end
       if kind ~= "sp" then text:fail("the problem type '%s' is not supported; sp is", kind) end
-      sizes = text:numbers(sizes)
+      local sizes = text:numbers(after_kind)
       graph.nodes, arcs = math.tointeger(sizes[1] or -1), math.tointeger(sizes[2] or -1)
       if #sizes ~= 2 or (graph.nodes or -1) < 0 or (arcs or -1) < 0 then text:fail "expected p sp NODES ARCS" end
     elseif letter == "a" and (arcs or not rest:find "%a") then

@@ -3,26 +3,36 @@ local sheet = require "searchlab.read.sheet"
 
 local FROM = { from = true, source = true, origin = true }
 local TO = { to = true, target = true, destination = true }
-local COST = { cost = true, weight = true, distance = true, length = true }
+local COST = { cost = true, weight = true }
+local LENGTH = { distance = true, length = true }
+
+---@param cell string
+local function is_heading(cell)
+  local word = cell:lower()
+  return FROM[word] or TO[word] or COST[word] or LENGTH[word]
+end
+
+---Where the headings do not say, the ends come first, and the cost is the other column with numbers.
+---@param self searchlab.Sheet
+---@return integer from
+---@return integer to
+---@return integer? cost
+local function find_columns(self)
+  if not self.header then return 1, 2, self.rows[1][3] and 3 end
+  local from, to, cost = self:column(FROM), self:column(TO), self:column(COST) or self:column(LENGTH)
+  local spare = self:spare_columns(from and to and 2 or 3, from, to, cost)
+  from = from or table.remove(spare, 1)
+  to = to or table.remove(spare, 1) or self:fail(self.header, "a column for the edges' ends is missing")
+  cost = cost or self:numeric_column(spare, "cost")
+  return from, to, cost or #self.header == 3 and math.max(from, to) == 2 and 3 or nil
+end
 
 ---@param path string
 ---@return searchlab.Edge[]
 return function(path)
-  local self = sheet.open(
-    path,
-    "edges",
-    2,
-    function(cell) return FROM[cell:lower()] or TO[cell:lower()] or COST[cell:lower()] end
-  )
-  local from, to, cost = self:column(FROM), self:column(TO), self:column(COST)
-  local width = self.header and #self.header or self.rows[1] and math.min(#self.rows[1], 3) or 0
-  if not (from and to) and cost and cost <= 2 then
-    self:fail(self.header, "a column for the edges' ends is missing")
-  end
-  if not (from and to) then
-    from, to = 1, 2
-  end
-  cost = cost or width > 2 and math.max(from, to) == 2 and 3 or nil
+  local self = sheet.open(path, "edges", 2, is_heading)
+  local from, to, cost = find_columns(self)
+  local width = self.header and #self.header or cost or 2
 
   local edges = {}
   for index, row in ipairs(self.rows) do

@@ -13,10 +13,12 @@ local LONGEST_SIDE = 100000
 ---@param text searchlab.Text
 ---@return searchlab.GridMap
 local function read_header(text)
-  local map = { rows = {} }
+  local map = {}
   for line in text.line, text do
     local word, value = line:lower():match "^(%a*)[%s:=,;]*(.*)"
-    if word == "map" and not value:find "%w" and map.width and map.height then return map end
+    if word == "map" and not value:find "%w" and map.width and map.height then
+      return { type = map.type, width = map.width, height = map.height, rows = {} }
+    end
     if word == "width" or word == "height" then
       map[word] = math.tointeger(Text.to_number(value:match "^[^,;]*") or 0)
       if not map[word] or map[word] < 1 or map[word] > LONGEST_SIDE then
@@ -24,7 +26,7 @@ local function read_header(text)
       end
     elseif word == "type" then
       map.type = value
-    elseif next(map, next(map)) then -- what comes before any keyword is a title
+    elseif next(map) then -- what comes before any keyword is a title
       text:fail("expected the height, the width and then the word map, not %s", format.briefly(line))
     end
   end

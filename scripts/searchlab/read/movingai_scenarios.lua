@@ -35,6 +35,9 @@ local function read_scenario(text, line, count)
   local x, y, to_x, to_y, length = table.unpack(numbers, count - 3)
   local scenario = { bucket = numbers[1], start = { x = x, y = y }, goal = { x = to_x, y = to_y }, length = length }
   scenario.map = table.concat(words, " ", 2, #words - count)
+  if scenario.map:lower():find "%.map [%d. ]+$" then
+    text:fail("expected %d numbers after the map's name, but there are more", count)
+  end
   if count == 5 then return scenario end
   scenario.width, scenario.height = numbers[2], numbers[3]
   if math.max(x, to_x) >= scenario.width or math.max(y, to_y) >= scenario.height then
@@ -49,12 +52,13 @@ return function(path)
   local text, scenarios, count = Text.open(path, "movingai_scenarios"), {}, nil
   for line in text.line, text do
     local version = not scenarios[1] and line:lower():match "^version[%s:=,;]*([^%s,;]*)"
+    local row = line:gsub("([%s;]%d+),(%d+)[%s;]*$", "%1.%2") -- a decimal comma in the length
     if version then
       count = ({ [0] = 5, 7 })[tonumber(version) or -1]
         or text:fail("version '%s' is not supported; 0 and 1 are", version)
     elseif count or line:find "^%d" then -- what comes before is a title
-      count = count or line:find("[^%s,;]+" .. ("[%s,;]+[^%s,;]+"):rep(8)) and 7 or 5
-      scenarios[#scenarios + 1] = read_scenario(text, line, count)
+      count = count or row:find("[^%s,;]+" .. ("[%s,;]+[^%s,;]+"):rep(8)) and 7 or 5
+      scenarios[#scenarios + 1] = read_scenario(text, row, count)
     end
   end
   if not count then text:fail "there is no version line, and no query" end

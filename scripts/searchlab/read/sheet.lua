@@ -11,6 +11,9 @@ local sheet = {}
 
 local MOST_TITLES = 10
 local SEPARATORS = { "\t", ";", ",", "|", " " }
+local INFINITE = { inf = true, infinity = true, ["∞"] = true }
+local UNKNOWN =
+  { ["n/a"] = true, ["#n/a"] = true, na = true, nan = true, null = true, none = true, ["-"] = true, ["?"] = true }
 
 ---@param separator string
 ---@return any # a pattern for one row, which gives its cells and where the next row starts
@@ -111,10 +114,12 @@ function Sheet:fail(row, message, ...)
   return self.text:fail(message, ...)
 end
 
----@param cell string?
+---Whether a cell is a number, or what people and spreadsheets put in place of one. No heading is either.
+---@param cell string
 ---@return boolean
-local function looks_numeric(cell)
-  return cell ~= nil and (cell:find "^[+-]?[.,]?%d" or cell:lower():find "^inf$") ~= nil
+local function is_value(cell)
+  local word = cell:lower()
+  return INFINITE[word] or UNKNOWN[word] or (word:find "^%p*%d" or word:find "^#.*[!?]$") ~= nil
 end
 
 ---Which of a point and a comma is the decimal mark in a column. The other would group thousands.
@@ -138,7 +143,8 @@ function Sheet:number(row, column, what)
   local cell = row[column] or ""
   if self.mark == nil then self.mark = self:decimal_mark(column) or false end
   if cell == "" then self:fail(row, "the %s is missing", what) end
-  local mark, digits = self.mark, cell:gsub("(%d)\194?[ \160']%f[%d](%d%d%d)%f[%D]", "%1%2")
+  local spaced = cell:gsub("\u{A0}", " "):gsub("\u{202F}", " ")
+  local mark, digits = self.mark, spaced:gsub("%f[%D][ '](%d%d%d)%f[%D]", "%1")
   local is_comma_free = self.separator == "," and cell:find "^%d+,%d%d?$"
   if not mark and cell:find "^[+-]?[1-9]%d?%d?[.,]%d%d%d$" and (self.separator == ";" or cell:find ",") then
     self:fail(
@@ -153,7 +159,7 @@ function Sheet:number(row, column, what)
     digits = digits:gsub(group, "")
   end
   local number = not digits:find(group) and Text.to_number((digits:gsub(",", ".")))
-    or cell:lower():find "^inf$" and math.huge
+    or INFINITE[cell:lower()] and math.huge
   if not number then self:fail(row, "the %s %s is not a number", what, format.briefly(cell)) end
   if number < 0 then self:fail(row, "the %s %s is negative", what, cell) end
   return number --[[@as number]]
@@ -176,6 +182,50 @@ function Sheet:column(words)
   for column, heading in ipairs(self.header or {}) do
     if words[heading:lower():match "^%a*"] then return column end
   end
+end
+
+---@param column integer
+---@param pattern string
+---@return boolean
+function Sheet:has_any(column, pattern)
+  for _, row in ipairs(self.rows) do
+    if (row[column] or ""):find(pattern) then return true end
+  end
+  return false
+end
+
+---The columns under the header that hold data and have no role yet. A first one that only numbers the rows is left out.
+---@param needed integer the columns that a table must have without that one
+---@param ... integer? the columns that have a role
+---@return integer[]
+function Sheet:spare_columns(needed, ...)
+  local header, spare, is_taken = self.header or {}, {}, {}
+  for _, column in pairs { ... } do
+    is_taken[column] = true
+  end
+  if #header > needed and (header[1] == "" or header[1]:lower() == "id") then is_taken[1] = true end
+  for column = 1, #header do
+    if not is_taken[column] and (self:has_any(column, ".") or not self.rows[1]) then table.insert(spare, column) end
+  end
+  return spare
+end
+
+---The one of these columns that has numbers, or else the first. It is an error if several have.
+---@param columns integer[]
+---@param what string the heading that would settle it
+---@return integer?
+function Sheet:numeric_column(columns, what)
+  local found
+  for _, column in ipairs(columns) do
+    if self:has_any(column, "^%p*%d[%d%s%peE\128-\255]*$") then
+      if found then
+        local one, other = format.briefly(self.header[found]), format.briefly(self.header[column])
+        self:fail(self.header, "both %s and %s have numbers; give one the heading %s", one, other, what)
+      end
+      found = column
+    end
+  end
+  return found or columns[1]
 end
 
 ---@param path string
@@ -202,10 +252,11 @@ function sheet.open(path, reader, names, is_heading)
   ---A header has words where the rows below have numbers, and none of their names.
   local function is_header(row)
     if is_heading(row[1]) and is_heading(row[2] or "") then return true end
+    if row == rows[#rows] and row ~= rows[1] then return false end
     for column = names + 1, #row do
-      if looks_numeric(row[column]) then return false end
+      if is_value(row[column]) then return false end
     end
-    return #row > names and not looks_numeric(row[1]) and uses[row[1]] == 1 and uses[row[names]] == 1
+    return #row > names and not is_value(row[1]) and uses[row[1]] == 1 and uses[row[names]] == 1
   end
   -- Above a header, whatever has fewer cells is a title. With no header, only a single cell is one.
   local first = 1

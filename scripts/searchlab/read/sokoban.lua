@@ -54,7 +54,7 @@ end
 ---@param line string
 ---@return string? # the row of a level that it is
 local function as_row(text, line)
-  local row = line:find "^[ \t_-]*[#*B]" and line:find "#" and line:match ".*%S"
+  local row = line:find "^[ \t_-]*[#*B]" and line:find "^[^;]*#" and line:match "^[^;]*[^;%s]"
   local stray = row and row:find "[^-_ #.$*@+pPbB]"
   if not row or stray and (not row:find "#$" or row:find "%a%a%a") then return nil end
   if stray then
@@ -68,26 +68,34 @@ local function as_row(text, line)
   return (row:gsub(".", SAME_AS))
 end
 
+---A `Title:` among the notes right below a level is that level's, unless it has one right above it too.
 ---@param path string
 ---@return searchlab.Level[]
 return function(path)
-  local text, levels, level, title = Text.open(path, "sokoban"), {}, nil, nil
+  local text, levels = Text.open(path, "sokoban"), {}
+  local level, awaits_title, title, title_line, in_comment
   for line in text.raw_line, text do
-    local row, named = as_row(text, line), line:match "^%s*[Tt][Ii][Tt][Ll][Ee]%s*:%s*(.*%S)"
+    local row, key, value = as_row(text, line), line:match "^%s*(%a[%a-]*)%s*:%s*(.*)"
+    key, value = key and key:lower(), value and value:match ".*%S"
+    if row and not level then
+      level = { rows = {}, title = title, line = text.number }
+      awaits_title = title_line ~= text.number - 1 and level or nil
+      levels[#levels + 1], title, in_comment = level, nil, false
+    end
     if row then
-      level = level or { rows = {}, title = title, line = text.number }
-      if #level.rows == 0 then
-        levels[#levels + 1], title = level, nil
-      end
       if #level.rows == LONGEST_SIDE then text:fail("a level may have at most %d rows", LONGEST_SIDE) end
       table.insert(level.rows, row)
-    elseif named and level then
-      level.title, level = named, nil
-    else
-      local is_note = line:find "^%s*%a+%s*:" and not named
-      local words = not is_note and (named or line:match "^[%s;]*(.*%S)")
-      title, level = words and (words:match "^'(.*)'$" or words) or title, nil
+    elseif key == "title" and value and awaits_title then
+      awaits_title.title, awaits_title = value, nil
+    elseif key == "title" and value then
+      title, title_line = value, text.number
+    elseif key then
+      in_comment = key == "comment" and not value
+    elseif not in_comment then
+      local words = line:match "^[%s;]*(.*[^%s;])"
+      title, awaits_title = words and (words:match "^'(.*)'$" or words) or title, nil
     end
+    level = row and level
   end
   if not levels[1] then text:fail "there is no level" end
   for _, each in ipairs(levels) do
