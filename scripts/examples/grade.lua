@@ -4,19 +4,35 @@ local lab = require "searchlab"
 
 local SECONDS = 5
 
+if #arg < 2 then error("usage: searchlab exec grade.lua PROBLEM FILE...", 0) end
 local problem = lab.load(arg[1])
 
----Runs a student's script, which sees only Lua's harmless parts and may take only so many steps.
+---Lua's harmless parts. The libraries are copies, so that what one student does to them touches nobody else.
+---@return table
+local function new_globals()
+  local globals = { math = {}, string = {}, table = {}, utf8 = {} }
+  for library, copy in pairs(globals) do
+    for name, value in pairs(_G[library]) do
+      copy[name] = value
+    end
+  end
+  for name in ("assert error ipairs next pairs select setmetatable tonumber tostring type"):gmatch "%S+" do
+    globals[name] = _G[name]
+  end
+  function globals.print() end -- one that was left in from debugging is no fault
+  return globals
+end
+
+---Runs a student's script, which may take only so many steps.
 ---@param path string
 ---@return function
 local function heuristic_in(path)
-  local harmless = { math = math, string = string, table = table, ipairs = ipairs, pairs = pairs, type = type }
-  harmless.select, harmless.tonumber, harmless.tostring, harmless.assert, harmless.error =
-    select, tonumber, tostring, assert, error
-  local script = coroutine.create(assert(loadfile(path, "t", harmless)))
-  debug.sethook(script, function() error "it takes too long to load" end, "", 100000000)
-  local _, heuristic = assert(coroutine.resume(script))
-  return type(heuristic) == "function" and heuristic or error("it does not return a function", 0)
+  local chunk, failure = loadfile(path, "t", new_globals())
+  local script = coroutine.create(chunk or error(failure, 0))
+  debug.sethook(script, function() error("it takes too long to load", 0) end, "", 100000000)
+  local has_run, result = coroutine.resume(script)
+  if not has_run then error(result, 0) end
+  return type(result) == "function" and result or error("it does not return a function", 0)
 end
 
 ---@param path string
