@@ -37,10 +37,11 @@ end
 ---@return Cube
 local function solved() return { corner = { 1, 2, 3, 4, 5, 6, 7 }, twist = { 0, 0, 0, 0, 0, 0, 0 } } end
 
+local QUARTERS = { [""] = 1, ["2"] = 2, ["2'"] = 2, ["'"] = 3, ["’"] = 3 }
+
 local start = solved()
 for word in p.scramble:gmatch "[^%s,]+" do
-  local face, quarters =
-    ("URF"):find(word:sub(1, 1):upper(), 1, true), ({ [""] = 1, ["2"] = 2, ["'"] = 3 })[word:sub(2)]
+  local face, quarters = ("URF"):find(word:sub(1, 1):upper(), 1, true), QUARTERS[word:sub(2)]
   if not (face and quarters) then
     error(("'%s' is no move; those are U, R and F, with 2 or ' after"):format(word))
   end

@@ -75,8 +75,8 @@ local function steps(s, add)
   end
 end
 
----For each free cell, the steps in one straight direction to the next cell at which a wall beside the way has just ended;
----or, where a wall ahead comes first, minus the steps that there is room for.
+---For each free cell, the steps in one straight direction to the next cell at which a wall beside the way has just
+---ended; or, where a wall ahead comes first, minus the steps that there is room for.
 ---@param step integer
 ---@param side integer
 ---@return integer[]

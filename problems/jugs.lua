@@ -6,6 +6,7 @@ local p = lab.params { sizes = { 3, 5 }, amount = 4 }
 -- A state is the litres in each jug.
 local empty, operators = {}, {}
 for jug, size in ipairs(p.sizes) do
+  if size < 1 then error "a jug must hold at least 1 litre" end
   empty[jug] = 0
 
   table.insert(operators, {

@@ -23,18 +23,20 @@ local EXIT = cell_at(4, 2)
 
 -- Blocks of a kind are all alike, so a state only says where each kind has its top left cells.
 local text, start, floor, blocks = p.board:gsub("[%s/]", ""), { 0, 0, 0, 0 }, 0, {}
+if text:find "[^%w.]" then error "the board must have a letter for each block, and . for a free cell" end
 if #text ~= WIDTH * HEIGHT then error "the board must have five rows of four cells" end
 for at, letter in text:gmatch "()(.)" do
   local bit = 1 << cell_at((at - 1) // WIDTH + 1, (at - 1) % WIDTH + 1)
   floor, blocks[letter] = floor | bit, (blocks[letter] or 0) | bit
 end
+blocks["."] = nil
 for letter, cells in pairs(blocks) do
-  local corner, kind = cells & -cells, nil
-  for candidate, shape in ipairs(SHAPES) do
-    if shape * corner == cells then kind = candidate end
+  local corner, kind = cells & -cells, 1
+  while SHAPES[kind] and SHAPES[kind] * corner ~= cells do
+    kind = kind + 1
   end
-  if letter ~= "." and not kind then error(("block %s must be 1 or 2 cells each way"):format(letter)) end
-  if letter ~= "." then start[kind] = start[kind] | corner end
+  if not SHAPES[kind] then error(("block %s must be a rectangle of 1 or 2 cells each way"):format(letter)) end
+  start[kind] = start[kind] | corner
 end
 if start[LARGE] == 0 or start[LARGE] & start[LARGE] - 1 ~= 0 then error "the board must have one large square" end
 local is_crowded = select(2, text:gsub("%.", "")) < 4

@@ -5,6 +5,8 @@ local lab = require "searchlab"
 
 local p = lab.params { stack = { 3, 7, 1, 5, 8, 2, 6, 4 } }
 
+if #p.stack == 0 then error "it takes at least 1 pancake" end
+
 local count, sorted, is_there = #p.stack, {}, {}
 for place, pancake in ipairs(p.stack) do
   if pancake < 1 or pancake > count or is_there[pancake] then

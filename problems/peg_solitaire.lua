@@ -14,12 +14,12 @@ local DIRECTIONS = { { 0, 1 }, { 1, 0 }, p.board == "triangle" and { 1, 1 } or n
 
 -- A state has a 1 for each place with a peg, and a 0 for each hole.
 local start, places, place_at, last_hole = {}, {}, {}, nil
-for text in (BOARDS[p.board] or p.board):gmatch "[^/]+" do
+for text in (BOARDS[p.board] or p.board):gmatch "[^/]*" do
   local row = #place_at + 1
   place_at[row] = {}
   for column, symbol in text:gmatch "()([^ -])" do
     if symbol ~= "o" and symbol ~= "." then
-      error(("the board has '%s', which is no peg or hole"):format(symbol))
+      error(("the board has '%s', but must be english, triangle, or rows of o and ."):format(symbol))
     end
     table.insert(places, { row = row, column = column })
     start[#places], place_at[row][column] = symbol == "o" and 1 or 0, #places
@@ -79,9 +79,12 @@ return lab.problem {
 
   show = function(s)
     local rows = {}
+    for row = 1, places[#places].row do
+      rows[row] = ""
+    end
     for index, place in ipairs(places) do
       local indent = p.board == "triangle" and #place_at - place.row or 0
-      local text = rows[place.row] or ""
+      local text = rows[place.row]
       rows[place.row] = text .. (" "):rep(indent + 2 * (place.column - 1) - #text) .. (s[index] == 1 and "o" or ".")
     end
     return table.concat(rows, "\n")

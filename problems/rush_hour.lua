@@ -21,8 +21,10 @@ for letter in ("ABCDEFGHIJKLMNOPQRSTUVWXYZ"):gmatch "." do
   if cells[1] then
     local stride = cells[2] == cells[1] + size and size or 1
     local place = stride == 1 and cells[1] % size or cells[1] // size
-    if #cells < 2 or cells[#cells] ~= cells[1] + (#cells - 1) * stride or place + #cells > size then
-      error(("car %s must be a straight line of two cells or more"):format(letter))
+    for index, cell in ipairs(cells) do
+      if #cells < 2 or cell ~= cells[1] + (index - 1) * stride or place + index > size then
+        error(("car %s must be a straight line of two cells or more"):format(letter))
+      end
     end
     local car = { letter = letter, length = #cells, stride = stride, covers = {} }
     for first = 0, size - #cells do

@@ -13,7 +13,7 @@ for _, candidate in ipairs(levels) do
 end
 level = levels[tonumber(p.level) or 0]
   or level
-  or error(("there is no level '%s' among the %d"):format(p.level, #levels))
+  or error(("there is no level '%s'; give a title, or a number from 1 to %d"):format(p.level, #levels))
 
 -- The floor that the player can ever reach is numbered from 1. beside[way][cell] is the next cell that way, or 0.
 local WAYS = { { "up", 0, -1 }, { "left", -1, 0 }, { "right", 1, 0 }, { "down", 0, 1 } }
@@ -120,7 +120,7 @@ end
 ---@param on integer[]
 ---@param box integer
 ---@return boolean is_frozen
----@return boolean? is_lost
+---@return boolean is_lost
 local function freezes(on, box)
   local is_frozen, is_lost = true, not is_goal[box]
   on[box] = WALL
@@ -157,6 +157,7 @@ end
 ---But each needs a goal of its own. This is the cheapest way to share those out, by the Hungarian method.
 ---@param s Warehouse
 local function matching(s)
+  if is_walled_off then return math.huge end
   local box_price, goal_price, owner, came_from, slack, is_seen = {}, {}, {}, {}, {}, {}
   for index = 0, #goals do
     box_price[index], goal_price[index], owner[index] = 0, 0, 0
@@ -205,7 +206,7 @@ return lab.problem {
     for _, box in ipairs(s.boxes) do
       if not is_goal[box] then return false end
     end
-    return true
+    return not is_walled_off
   end,
 
   -- No box is pushed onto a dead square, or so that one freezes off a goal.

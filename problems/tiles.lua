@@ -48,11 +48,16 @@ end
 local goal, goal_width = read_board("goal", p.goal ~= "" and p.goal or table.concat(in_order, " "))
 if #goal.tiles ~= cells then error(("goal has %d cells, but start has %d"):format(#goal.tiles, cells)) end
 
+for _, side in ipairs { p.width, p.height } do
+  if side < 0 or side > 0 and cells % side ~= 0 then
+    error(("%d cells make no board with a side of %d"):format(cells, side))
+  end
+end
 local width = p.width ~= 0 and p.width or start_width or goal_width
 width = width or math.tointeger(p.height ~= 0 and cells // p.height or math.sqrt(cells))
 if not width then error(("start has %d cells, which is no square: give its width, as in width=3"):format(cells)) end
 local height = p.height ~= 0 and p.height or cells // width
-if width < 1 or width * height ~= cells or (start_width or width) ~= width or (goal_width or width) ~= width then
+if width * height ~= cells or (start_width or width) ~= width or (goal_width or width) ~= width then
   error(("start and goal do not both fit a board of width %d and height %d"):format(width, height))
 end
 

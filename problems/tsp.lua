@@ -5,6 +5,8 @@ local lab = require "searchlab"
 
 local p = lab.params { file = "", cities = 50 }
 
+if p.cities < 1 then error "it takes at least 1 city" end
+
 local CANDIDATES = 8 -- a good tour nearly always goes on to one of a city's nearest few
 
 ---@param count integer
@@ -20,8 +22,8 @@ local function scatter(count)
 end
 
 local map = p.file == "" and scatter(p.cities) or lab.read.tsplib(p.file)
-if not map.distance then error(p.file .. " holds a tour, not the distances between cities") end
-local n, distance = map.dimension, map.distance
+local distance = map.distance or error(p.file .. " holds a tour, not the distances between cities")
+local n = map.dimension
 
 -- Each city's nearest others. Two cities are at least as far apart as their distances from city 1 differ, so in the
 -- order of those it is enough to look a little way to each side. That need not hold for distances that are just listed.

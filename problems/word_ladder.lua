@@ -23,13 +23,16 @@ local function letters_of(word)
 end
 
 local from, to = p.from:lower(), p.to:lower()
+if not (from:find "^[^%s,;]+$" and to:find "^[^%s,;]+$") then error "from and to must each be one word" end
 local length = #letters_of(from)
 if #letters_of(to) ~= length then error(("'%s' and '%s' differ in length"):format(from, to)) end
 
 local text = FEW_WORDS
 if p.file ~= "" then
   local file <close> = assert(io.open(p.file, "rb"))
-  text = file:read("a"):gsub("^\239\187\191", "")
+  text = (file:read "a" or error(p.file .. " is not a file of words")):gsub("^\239\187\191", "")
+elseif length ~= 4 then
+  error "only words of four letters are built in; give a list of others, as in file=/usr/share/dict/words"
 end
 
 -- Words that differ in one place are in one group, which is named by what they share: "hea_" has head, heal and heat.
@@ -50,6 +53,15 @@ return lab.problem {
   start = from,
   goal = to,
   reversible = true,
+
+  solvable = function(start, goal)
+    for _, word in ipairs { start, goal } do
+      if not spelling[word] then
+        error(("'%s' is not among the words; the params from and to take any"):format(word))
+      end
+    end
+    return true
+  end,
 
   moves = function(word, add)
     for _, group in ipairs(groups_of[word]) do

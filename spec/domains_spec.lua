@@ -138,4 +138,51 @@ function spec.test_microbans_pushes()
   lu.assertTrue(solved > 100, solved)
 end
 
+function spec.test_a_level_with_a_part_walled_off_has_no_goal()
+  for _, row in ipairs { "#@$ .#$#.#", "#@$..#$###", "#@$$.#.###" } do
+    local file = support.folder { level = ("##########\n%s\n##########"):format(row) } .. "/level"
+    local level = lab.load("sokoban", { file = file })
+    lu.assertEquals(
+      { lab.solve(level).status, lab.explore(level).goals, lab.check(level).status },
+      { "unsolvable", 0, "solved" }
+    )
+  end
+end
+
+function spec.test_wrong_params_are_named()
+  for _, case in ipairs {
+    { "rush_hour", { board = "B.AA. B.... .B... B.... ....." }, "car B must be a straight line" },
+    { "klotski", { board = "ABBC ABBC DEEF DGHF I__J" }, ". for a free cell" },
+    { "peg_solitaire", { board = "French" }, "english, triangle" },
+    { "pancakes", { stack = {} }, "at least 1 pancake" },
+    { "tiles", { height = 2 }, "9 cells make no board with a side of 2" },
+    { "word_ladder", { from = "", to = "" }, "one word" },
+    { "word_ladder", { from = "cat", to = "dog" }, "only words of four letters" },
+    { "word_ladder", { file = support.folder {} }, "is not a file of words" },
+    { "sokoban", { level = "2" }, "a number from 1 to 1" },
+    { "jugs", { sizes = { -1, 2 } }, "at least 1 litre" },
+    { "tsp", { cities = 0 }, "at least 1 city" },
+  } do
+    lu.assertErrorMsgContains(case[3], lab.load, case[1], case[2])
+  end
+  lu.assertErrorMsgContains("'zzzz' is not among the words", lab.solve, lab.load "word_ladder", { goal = "zzzz" })
+end
+
+function spec.test_boards_and_scrambles_as_people_write_them()
+  local pegs = lab.load("peg_solitaire", { board = "o/o//-/." })
+  lu.assertEquals(pegs.show(pegs.start), "o\no\n\n\n.")
+  lu.assertEquals(lab.solve(lab.load("peg_solitaire", { board = "o/o//." })).status, "unsolvable")
+  lu.assertEquals(lab.load("cube", { scramble = "R’ U2'" }).start, lab.load("cube", { scramble = "R' U2" }).start)
+end
+
+function spec.test_one_student_cannot_spoil_anothers_grade()
+  local folder = support.folder {
+    ["a.lua"] = "math.abs, string.format = nil, nil; return function() return 0 end",
+    ["b.lua"] = "return function(s) print(next(s)); return math.abs(0) end",
+  }
+  local out = support.shell(("searchlab exec scripts/examples/grade.lua missionaries %s/*.lua"):format(folder)).out
+  lu.assertStrMatches(out, "%S*a.lua: admissible [^\n]*\n%S*b.lua: admissible .*")
+  lu.assertStrContains(support.shell("searchlab exec scripts/examples/grade.lua").err, "usage:")
+end
+
 return spec
