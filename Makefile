@@ -1,7 +1,7 @@
 # make setup    install the Debian packages that are missing
 # make          build build/searchlab, and build/searchlab.so for a stock lua5.4
 # make demo     solve a hard 15-puzzle
-# make test     run the tests; `make sanitize` runs them under ASan and UBSan
+# make test     run the tests; `make sanitize` runs them under ASan and UBSan, `make test-slurm` those that need Slurm
 # make lint     run the formatters and linters, after `make setup-lint`; `make format` applies the formatters
 # make bench    time the command against purpose-built C; `make korf` checks every published node count
 
@@ -10,11 +10,13 @@ LUA ?= lua5.4
 CFLAGS ?= -O2 -g
 SEARCHLAB_DATA ?= ../shared/data
 YARDSTICKS ?= ../shared/yardsticks
+WITH_SLURM ?= ../shared/tools/with-slurm
 TOOLS ?= .tools
 export SEARCHLAB_DATA
 
 PACKAGES := gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libxxhash-dev lua-argparse lua-dkjson lua-lpeg lua-luv \
   lua-unit gnuplot-nox
+SLURM_PACKAGES := slurmctld slurmd slurm-client munge iproute2
 LINT_PACKAGES := clang-format clang-tidy lua-check
 
 # Asked for only when a recipe runs, since `make setup` may have yet to install them.
@@ -31,7 +33,7 @@ EMBEDDED := $(sort $(filter-out %.d.lua,$(shell find scripts/searchlab problems 
   bindings/state/value.h bindings/state/slot.h bindings/native/machine.h
 OBJECTS := $(C_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 
-.PHONY: all setup setup-lint demo test sanitize lint format bench korf clean
+.PHONY: all setup setup-lint demo test test-slurm sanitize lint format bench korf clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/searchlab $(BUILD)/searchlab.so
@@ -75,6 +77,15 @@ test: all
 	@rm -rf $(BUILD)/cache
 	SEARCHLAB_BUILD=$(abspath $(BUILD)) SEARCHLAB_CACHE=$(abspath $(BUILD))/cache $(BUILD)/searchlab exec spec/run.lua $(TESTS)
 
+# WITH_SLURM runs a command beside a throwaway cluster, which takes root. On a real one, set it to env.
+test-slurm: all
+ifneq ($(shell command -v $(WITH_SLURM)),)
+	@scripts/build/install-packages $(SLURM_PACKAGES)
+	SEARCHLAB_SLURM=1 $(WITH_SLURM) $(MAKE) --no-print-directory test TESTS=slurm
+else
+	@echo "Skipped: there is no $(WITH_SLURM)"
+endif
+
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 sanitize:
 	SEARCHLAB_CC="$(CC) $(SANITIZERS)" SEARCHLAB_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
@@ -106,6 +117,7 @@ bench: all $(BUILD)/connect4_minimax $(BUILD)/tiles_idastar $(BUILD)/grid_astar
 	$(BUILD)/searchlab exec scripts/bench/rates.lua
 	$(BUILD)/searchlab exec scripts/bench/parts.lua
 	$(BUILD)/searchlab exec scripts/bench/optimizers.lua $(SEARCHLAB_DATA)
+	$(BUILD)/searchlab exec scripts/bench/suites.lua $(BUILD)
 	rm -rf $(BUILD)/cache
 	SEARCHLAB_CACHE=$(abspath $(BUILD))/cache $(BUILD)/searchlab exec scripts/bench/domains.lua \
 	  $(BUILD)/tiles_idastar $(BUILD)/grid_astar $(SEARCHLAB_DATA)

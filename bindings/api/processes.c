@@ -211,7 +211,13 @@ static int resources(lua_State *L) {
 
 void processes_register(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"fork", fork_worker}, {"await", await}, {"set_alarm", set_alarm}, {"hold_clock", hold_clock}, {"lock", lock}, {"resources", resources}, {0},
+      {"fork", fork_worker},
+      {"await", await},
+      {"set_alarm", set_alarm},
+      {"hold_clock", hold_clock},
+      {"lock", lock},
+      {"resources", resources},
+      {0},
   };
   luaL_setfuncs(L, functions, 0);
 }

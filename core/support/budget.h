@@ -37,9 +37,9 @@ typedef struct Budget {
   const volatile sig_atomic_t *interrupt; /* optional: stops the run once it is set */
   struct Budget *outer;                   /* optional: the run that this one is nested in, whose limits hold too */
   const uint64_t *expanded;               /* the run's count; needed only for nesting */
-  unsigned holds; /* while there are any, its clock stands still */
+  unsigned holds;                         /* while there are any, its clock stands still */
   double held_since;
-  bool is_setting_up;                     /* for the outer run, whose expansions these are therefore not */
+  bool is_setting_up; /* for the outer run, whose expansions these are therefore not */
   uint64_t own_limit, expanded_when_nested;
   void (*report)(void *reader); /* optional: called a few times a second */
   void *reader;

@@ -30,7 +30,8 @@ end
 ---@return any # to be closed
 function folders.take_turn(kind, name, seconds)
   local folder = folders.cache()
-  return folder and runtime.lock(("%s/.%s"):format(folder, kind), seconds, tonumber(name:match "%x%x%x%x%x%x%x", 16))
+  return folder
+    and runtime.lock(("%s/.%s"):format(folder, kind), seconds, tonumber(name:match "%x%x%x%x%x%x%x", 16))
 end
 
 return folders

@@ -11,6 +11,8 @@ end
 return lab.suite {
   name = "The weight on h, against cost and effort",
   problems = { { "tiles", params = { start = lab.each(boards) } } },
-  solvers = { { name = "A*", algorithm = "astar", heuristic = "manhattan", weight = lab.each { 1, 1.2, 1.5, 2, 3, 5 } } },
+  solvers = {
+    { name = "A*", algorithm = "astar", heuristic = "manhattan", weight = lab.each { 1, 1.2, 1.5, 2, 3, 5 } },
+  },
   max_expanded = 5000000,
 }

@@ -117,7 +117,12 @@ function formats.html(sheet, most_rows)
   return table.concat {
     ('<table class="texts-%d">\n'):format(sheet.texts),
     lines_of({ sheet.header }, "<thead><tr><th>%s</th></tr></thead>\n", formats.markup, "</th><th>"),
-    lines_of({ table.unpack(sheet.rows, 1, math.min(#sheet.rows, most_rows)) }, "<tr><td>%s</td></tr>\n", formats.markup, "</td><td>"),
+    lines_of(
+      { table.unpack(sheet.rows, 1, math.min(#sheet.rows, most_rows)) },
+      "<tr><td>%s</td></tr>\n",
+      formats.markup,
+      "</td><td>"
+    ),
     "</table>\n",
   }
 end

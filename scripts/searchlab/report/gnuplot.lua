@@ -13,6 +13,7 @@ local WIDTH, HEIGHT, KEY_ROW_HEIGHT, LONGEST_NAME, LONGEST_TICK = 560, 380, 19, 
 local STYLE = [[
 set border 3 linecolor rgb '#555555'
 set tics nomirror out
+set format '%g'
 set grid linetype 1 linecolor rgb '#e4e4e4'
 set key below left Left reverse maxcols 1 samplen 3
 ]]
@@ -30,9 +31,16 @@ local function script_of(plot, stand_in)
   if plot.square then
     local low, high = plot.square[1], plot.square[2]
     add("unset key\nset size square\nset xrange [%.17g:%.17g]\nset yrange [%.17g:%.17g]", low, high, low, high)
-    if high < 10 * low then add("set xtics nolog autofreq rotate by -45\nset ytics nolog autofreq") end
+    if high < 30 * low then -- which has too few powers of ten to mark
+      local ticks = {}
+      for index = 1, 4 do
+        ticks[index] = ("%.4g"):format(low * (high / low) ^ ((2 * index - 1) / 8))
+      end
+      add("set xtics (%s)\nset ytics (%s)", table.concat(ticks, ", "), table.concat(ticks, ", "))
+    end
     curves[1] = "x linecolor rgb '#999999'"
   end
+  if plot.ticks then add("set xrange [0.5:%d]", #plot.ticks + 1) end
   for position, tick in ipairs(plot.ticks or {}) do
     add("set xtics %s (%s %d) rotate by -35", position > 1 and "add" or "", stand_in(tick, LONGEST_TICK), position)
   end
@@ -45,7 +53,8 @@ local function script_of(plot, stand_in)
     local colour, dashes = COLOURS[(index - 1) % #COLOURS + 1], (index - 1) // #COLOURS + 1
     local marks = plot.style:find "points" and " pointtype 7 pointsize 0.5" or ""
     local curve = "$series%d with %s linewidth 2 dashtype %d linecolor rgb '%s'%s title %s"
-    curves[#curves + 1] = series.points[1] and curve:format(index, plot.style, dashes, colour, marks, stand_in(series.name))
+    curves[#curves + 1] = series.points[1]
+      and curve:format(index, plot.style, dashes, colour, marks, stand_in(series.name))
   end
   add("plot %s\n", table.concat(curves, ", "))
   return table.concat(lines, "\n")
@@ -68,7 +77,9 @@ function gnuplot.draw(plot)
   local output, failure = disk.run("gnuplot-nox", "gnuplot", "--default-settings", "plot.gp")
   local svg = output and (disk.read "plot.svg" or ""):match "<svg.*</svg>"
   if not svg then return nil, failure end
-  return (svg:gsub("<title>.-</title>", ""):gsub("Zq(%d+)x*", function(n) return formats.markup(texts[tonumber(n)]) end))
+  return (
+    svg:gsub("<title>.-</title>", ""):gsub("Zq(%d+)x*", function(n) return formats.markup(texts[tonumber(n)]) end)
+  )
 end
 
 return gnuplot

@@ -26,7 +26,8 @@ local LIST = "/.report" -- the files of the last report, so that none outlives w
 local function facts_of(path, rows, manifest)
   local counts = "Runs: %s of %s. Instances: %s. Solvers: %s."
   local count, is_used = format.count, {}
-  local facts = { counts:format(count(#rows), count(#manifest.runs), count(#manifest.instances), #manifest.solvers) }
+  local facts =
+    { counts:format(count(#rows), count(#manifest.runs), count(#manifest.instances), #manifest.solvers) }
   for _, row in ipairs(rows) do
     is_used[("%s %s"):format(rawget(row, "host"), rawget(row, "version"))] = true
   end
@@ -53,7 +54,8 @@ function report.write(path)
 
   write("tables/runs.csv", formats.csv(tables.of_runs(rows)))
   for index, study in ipairs(all) do
-    local chapter, prefix = { name = study.name, tables = {}, plots = plots.of(study) }, all[2] and study.name .. "_"
+    local chapter, prefix =
+      { name = study.name, tables = {}, plots = plots.of(study) }, all[2] and study.name .. "_"
     made.chapters[index] = chapter
     for _, sheet in ipairs(tables.of(study)) do
       sheet.name = (prefix or "") .. sheet.name

@@ -35,7 +35,7 @@ figure { margin: 0; break-inside: avoid }
 ---@param sheet searchlab.Table
 ---@return string
 local function section(sheet)
-  local cut = ("<p>These are the first %d rows of %s. All are in tables/%s.csv.</p>\n")
+  local cut = "<p>These are the first %d rows of %s. All are in tables/%s.csv.</p>\n"
   return table.concat {
     ("<details%s%s>"):format(
       (sheet.is_summary or #sheet.rows <= MOST_OPEN_ROWS) and " open" or "",

@@ -41,7 +41,7 @@ local function cactus(study, measure)
   end
   return {
     name = "cactus_" .. measure.title,
-    caption = ("Runs solved within a limit on %s. Lower and further right is better."):format(measure.title),
+    caption = ("Runs solved within so many %s. Lower and further right is better."):format(measure.noun),
     x = "runs solved",
     y = measure.title,
     logs = "y",
@@ -83,7 +83,7 @@ local function scatter(study, measure, position)
   end
   return {
     name = ("scatter_%s_%d"):format(measure.title, position),
-    caption = ("Each run's %s, under two solvers. A run with no answer is on the far edge."):format(measure.title),
+    caption = ("Each run's %s under two solvers. One with no answer is on the far edge."):format(measure.noun),
     x = first,
     y = second,
     logs = "xy",
@@ -122,7 +122,7 @@ local function by_group(study, measure)
   end
   return {
     name = "groups_" .. measure.title,
-    caption = ("Mean %s in each group, over the instances that every solver solved."):format(measure.title),
+    caption = ("Mean %s in each group, over the instances that every solver solved."):format(measure.noun),
     x = "group",
     y = measure.title,
     logs = logs_for(series),
@@ -188,11 +188,18 @@ function plots.of(study)
   for position = 1, is_optimizing and math.min(#study.cases, MOST_CURVES) or 0 do
     add(convergence(study, position))
   end
-  if study.groups[3] and #study.groups <= MOST_GROUPS and not is_optimizing then add(by_group(study, study.effort)) end
-  add(cactus(study, study.effort))
-  add(cactus(study, studies.SECONDS))
+  if study.groups[3] and #study.groups <= MOST_GROUPS and not is_optimizing then
+    add(by_group(study, study.effort))
+  end
+  if study.has_target or not is_optimizing then -- or else every run is solved, at the end of its budget
+    add(cactus(study, study.effort))
+    add(cactus(study, studies.SECONDS))
+  end
   for position = 2, math.min(#study.solvers, MOST_SCATTERS + 1) do
-    add(is_optimizing and study.quality and scatter(study, study.quality, position) or scatter(study, study.effort, position))
+    add(
+      is_optimizing and study.quality and scatter(study, study.quality, position)
+        or scatter(study, study.effort, position)
+    )
   end
   return all
 end

@@ -4,6 +4,7 @@ local records = require "searchlab.suite.records"
 ---@class searchlab.Measure
 ---@field field string of a row
 ---@field title string
+---@field noun string for a sentence
 ---@field floor number? what smaller values count as on a scale of logs
 
 ---@class searchlab.Case an instance, and what became of it
@@ -22,14 +23,16 @@ local records = require "searchlab.suite.records"
 ---@field groups { name: string, cases: searchlab.Case[] }[] none unless there are several
 ---@field solvers string[]
 ---@field has_seeds boolean?
+---@field has_target boolean? some optimization has met one
 
 local studies = {}
 
-studies.SECONDS = { field = "search_seconds", title = "seconds", floor = 1e-6 }
-local COST, FITNESS = { field = "cost", title = "cost" }, { field = "fitness", title = "fitness" }
-local EXPANDED = { field = "expanded", title = "expanded", floor = 1 }
-local GENERATED = { field = "generated", title = "generated", floor = 1 }
-local EVALUATIONS = { field = "evaluations", title = "evaluations", floor = 1 }
+studies.SECONDS = { field = "search_seconds", title = "seconds", noun = "seconds", floor = 1e-6 }
+local COST, FITNESS =
+  { field = "cost", title = "cost", noun = "cost" }, { field = "fitness", title = "fitness", noun = "fitness" }
+local EXPANDED = { field = "expanded", title = "expanded", noun = "expansions", floor = 1 }
+local GENERATED = { field = "generated", title = "generated", noun = "positions", floor = 1 }
+local EVALUATIONS = { field = "evaluations", title = "evaluations", noun = "evaluations", floor = 1 }
 
 local KINDS = {
   problem = { "paths", COST, EXPANDED, { COST, EXPANDED, GENERATED, studies.SECONDS } },
@@ -115,11 +118,18 @@ function studies.load(path)
     local study, case = by_kind[instance.kind], cases[instance.name]
     if not study then
       local name, quality, effort, measures = table.unpack(KINDS[instance.kind])
-      study = { name = name, quality = quality or nil, effort = effort, measures = measures, cases = {}, solvers = {} }
+      study =
+        { name = name, quality = quality or nil, effort = effort, measures = measures, cases = {}, solvers = {} }
       all[#all + 1], by_kind[instance.kind], has_solver[study] = study, study, {}
     end
     if not case then
-      case = { name = instance.name, group = instance.group or instance.problem, maximizes = instance.maximizes, rows = {}, planned = {} }
+      case = {
+        name = instance.name,
+        group = instance.group or instance.problem,
+        maximizes = instance.maximizes,
+        rows = {},
+        planned = {},
+      }
       study.cases[#study.cases + 1], cases[instance.name] = case, case
     end
     if not has_solver[study][solver] then table.insert(study.solvers, solver) end
@@ -128,6 +138,7 @@ function studies.load(path)
   end
   for _, row in ipairs(rows) do
     table.insert(cases[row.instance].rows[row.solver], row)
+    if row.stopped_by == "target" then by_kind.optimization.has_target = true end
   end
   for _, study in ipairs(all) do
     study.groups = groups_of(study.cases)

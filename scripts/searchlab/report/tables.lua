@@ -9,7 +9,8 @@ local studies = require "searchlab.report.study"
 ---@field header string[]
 ---@field texts integer how many columns come before the numbers
 ---@field rows (string|number|false)[][] false where there is no value
----@field is_summary boolean? it is printed too
+---@field is_summary boolean? it comes first, and is printed too
+---@field is_printed boolean? even so
 ---@field is_alarm boolean?
 
 local tables = {}
@@ -73,14 +74,16 @@ local function averages(average)
       for column, measure in ipairs(study.measures) do
         header[column + 2] = measure.title
         local is_meaningful = measure ~= study.quality or have_one_direction(common)
-        rows[index][column + 2] = is_meaningful and average(tables.means_of(common, solver, measure), measure.floor) or false
+        rows[index][column + 2] = is_meaningful and average(tables.means_of(common, solver, measure), measure.floor)
+          or false
       end
     end
     return header, rows
   end
 end
 
-local COMMON = "Over the instances that every solver solved with every seed. Seconds leave out loading and compiling."
+local COMMON =
+  "Over the instances that every solver solved with every seed. Seconds leave out loading and compiling."
 local SUMMARIES = {
   { "coverage", "Coverage", "How the runs ended.", coverage },
   { "means", "Means", COMMON, averages(statistics.mean) },
@@ -102,7 +105,15 @@ local function add_summaries(study, all)
       end
     end
     header, title = { "group", table.unpack(header) }, title .. " by group"
-    all[#all + 1] = { name = name .. "_by_group", title = title, note = note, header = header, rows = grouped, texts = 2 }
+    all[#all + 1] = {
+      name = name .. "_by_group",
+      title = title,
+      note = note,
+      header = header,
+      rows = grouped,
+      texts = 2,
+      is_printed = name == "means",
+    }
   end
 end
 

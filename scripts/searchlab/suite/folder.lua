@@ -130,8 +130,13 @@ function Folder:write_manifest(suite, runs, now)
     manifest[list] = {}
     for index, entry in ipairs(suite[list]) do
       position[entry] = index
-      manifest[list][index] =
-        { name = entry.name, group = entry.group, problem = entry.problem, kind = entry.kind, maximizes = entry.maximizes }
+      manifest[list][index] = {
+        name = entry.name,
+        group = entry.group,
+        problem = entry.problem,
+        kind = entry.kind,
+        maximizes = entry.maximizes,
+      }
     end
   end
   for index, run in ipairs(runs) do
@@ -148,7 +153,7 @@ function Folder:copy_scripts(paths)
   disk.make_folder(self.path .. "/scripts")
   for path in pairs(paths) do
     local source = digests.source_of(path)
-    local name = path:match "[^/:]*$":gsub("%.lua$", "")
+    local name = path:match("[^/:]*$"):gsub("%.lua$", "")
     local copy = source and ("%s/scripts/%s-%s.lua"):format(self.path, name, digests.of_text(source))
     if source and copy and not disk.exists(copy) then disk.replace(copy, source) end
   end

@@ -60,7 +60,9 @@ end
 
 ---@param count number
 local function check_size(count)
-  if count > MOST_RUNS then errors.raise("the suite has more than the limit of %s runs", format.count(MOST_RUNS)) end
+  if count > MOST_RUNS then
+    errors.raise("the suite has more than the limit of %s runs", format.count(MOST_RUNS))
+  end
 end
 
 ---Every value that this stands for. The first key of a table varies slowest.
@@ -182,7 +184,11 @@ local function read_seeds(given)
   for index = 1, math.max(count, 1) do
     local seed = count > 0 and math.tointeger(is_list and given[index] or index)
     if not seed or is_used[seed] then
-      options.reject("seeds", "seeds must be a count, or a list of different whole numbers, not %s", format.briefly(given))
+      options.reject(
+        "seeds",
+        "seeds must be a count, or a list of different whole numbers, not %s",
+        format.briefly(given)
+      )
     end
     seeds[index], is_used[seed] = seed, true
   end
@@ -219,7 +225,9 @@ function suites.open(suite)
   if getmetatable(suite) == Suite then
     return suite --[[@as searchlab.Suite]]
   end
-  if type(suite) ~= "string" then errors.raise("lab.run takes a suite or its path, not %s", format.briefly(suite)) end
+  if type(suite) ~= "string" then
+    errors.raise("lab.run takes a suite or its path, not %s", format.briefly(suite))
+  end
   if not disk.exists(suite) then errors.raise("cannot open %s: No such file or directory", suite) end
   local folder, file = disk.absolute(loader.folder_of(suite)), suite:match "[^/]*$"
   local _ <close> = disk.enter(folder)

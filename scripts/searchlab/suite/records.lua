@@ -52,7 +52,10 @@ end
 ---@return searchlab.Rows
 function Rows:filter(wanted)
   if type(wanted) ~= "table" and type(wanted) ~= "function" then
-    errors.raise('filter takes a function, or a table such as { status = "solved" }, not %s', format.briefly(wanted))
+    errors.raise(
+      'filter takes a function, or a table such as { status = "solved" }, not %s',
+      format.briefly(wanted)
+    )
   end
   local kept = setmetatable({}, Rows)
   for _, row in ipairs(self) do

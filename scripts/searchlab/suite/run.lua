@@ -41,8 +41,14 @@ Campaign.__index = Campaign
 local run = {}
 
 local FIELDS = { out = "string", jobs = "number", slurm = "boolean or table", on_progress = "function" }
-local SLURM_FIELDS =
-  { partition = "string", time = "string", memory = "string", batch = "number", detach = "boolean", sbatch = "table" }
+local SLURM_FIELDS = {
+  partition = "string",
+  time = "string",
+  memory = "string",
+  batch = "number",
+  detach = "boolean",
+  sbatch = "table",
+}
 local MOST_FRUITLESS_ROUNDS, LONGEST_POLL_SECONDS = 3, 30
 
 ---@param runs searchlab.PlannedRun[]

@@ -166,7 +166,9 @@ local function ask_alive(tasks)
       alive[task] = true
     end
     if answer or is_missing then break end -- as on a laptop that the folder was copied to
-    if attempt == QUERY_ATTEMPTS then errors.raise("%s\nThe jobs go on; the same command gathers them.", failure) end
+    if attempt == QUERY_ATTEMPTS then
+      errors.raise("%s\nThe jobs go on; the same command gathers them.", failure)
+    end
     uv.sleep(QUERY_PAUSE_MS * attempt)
   end
   return alive

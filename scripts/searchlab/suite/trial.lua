@@ -23,7 +23,9 @@ local BULKY_FIELDS = { "states", "actions", "closest", "tree", "steps", "history
 ---When a run is killed, if it has not stopped by itself.
 ---@param options searchlab.Options
 ---@return number seconds
-function trial.deadline(options) return options.max_seconds and options.max_seconds * 1.1 + 2 or SECONDS_WITHOUT_A_LIMIT end
+function trial.deadline(options)
+  return options.max_seconds and options.max_seconds * 1.1 + 2 or SECONDS_WITHOUT_A_LIMIT
+end
 
 ---Closing the value returned forgets the solvers that were registered since, so that one script's are not another's.
 ---@return table
@@ -115,7 +117,9 @@ local function search(run, memory_mb)
   result.seconds, result.setup_seconds = result.seconds + prepared_in, result.setup_seconds + prepared_in
   result.curve = result.history and curve_of(result.history)
   local own = run.solver.options
-  local is_proof = result.exact or result.status == "unsolvable" or result.cost and result.cost == result.lower_bound
+  local is_proof = result.exact
+    or result.status == "unsolvable"
+    or result.cost and result.cost == result.lower_bound
   result.optimal = is_proof and own.start == nil and own.goal == nil and own.player == nil or nil
   for _, field in ipairs(BULKY_FIELDS) do
     result[field] = nil
@@ -129,7 +133,9 @@ end
 function trial.perform(run, memory_mb)
   local began = runtime.clock()
   local ok, result = xpcall(search, errors.locate, run, memory_mb)
-  if not ok then result = { status = "error", error = errors.describe(result), seconds = runtime.clock() - began } end
+  if not ok then
+    result = { status = "error", error = errors.describe(result), seconds = runtime.clock() - began }
+  end
   runtime.set_alarm(0)
   return result
 end

@@ -34,14 +34,19 @@ return {
     for _, chapter in ipairs(made.chapters) do
       for _, sheet in ipairs(chapter.tables) do
         local title = made.chapters[2] and ("%s (%s)"):format(sheet.title, chapter.name) or sheet.title
-        if sheet.is_summary then text[#text + 1] = ("\n%s\n%s"):format(title, describe(sheet)) end
+        if sheet.is_summary or sheet.is_printed then
+          text[#text + 1] = ("\n%s\n%s"):format(title, describe(sheet))
+        end
         by_name[sheet.name] = { header = sheet.header, rows = sheet.rows }
       end
     end
     if arguments.json then
       require("searchlab.json").write(io.stdout, { name = made.name, facts = made.facts, tables = by_name })
     else
-      io.stdout:write(table.concat(text), ("\nWrote %s/report.html, with tables/ and plots/ beside it.\n"):format(arguments.folder))
+      io.stdout:write(
+        table.concat(text),
+        ("\nWrote %s/report.html, with tables/ and plots/ beside it.\n"):format(arguments.folder)
+      )
     end
     return 0
   end,

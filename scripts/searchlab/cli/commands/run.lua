@@ -20,7 +20,10 @@ local function list(arguments, output)
     objects[index] = { instance = run.instance.name, solver = run.solver.name, seed = run.seed, done = is_done }
   end
   if arguments.json then return require("searchlab.json").write(output, { runs = objects }) end
-  output:write(report.columns(rows), ("\nRuns: %s, with %s to do.\n"):format(format.count(#runs), format.count(#pending)))
+  output:write(
+    report.columns(rows),
+    ("\nRuns: %s, with %s to do.\n"):format(format.count(#runs), format.count(#pending))
+  )
 end
 
 ---@param arguments table
@@ -57,7 +60,9 @@ local function describe(progress, out)
     lines[#lines + 1] = ("Slurm has %s runs. The same command gathers them."):format(count(progress.queued))
   end
   if outdated > 0 then
-    lines[#lines + 1] = ("The files of %s runs changed meanwhile. The same command makes them again."):format(outdated)
+    lines[#lines + 1] = ("The files of %s runs changed meanwhile. The same command makes them again."):format(
+      outdated
+    )
   end
   return ("%s\nFor the tables and plots: searchlab report %s\n"):format(table.concat(lines, "\n"), out)
 end
