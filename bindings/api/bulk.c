@@ -126,7 +126,7 @@ static int pack_rows(lua_State *L) {
   for (size_t row = 1; row <= rows; row++, lua_pop(L, 1)) {
     lua_rawgeti(L, 1, (lua_Integer)row);
     for (size_t column = 0; column < width; column++, cell += size, lua_pop(L, 1)) {
-      lua_rawgeti(L, -1, (lua_Integer)((size_t)first + column));
+      lua_rawgeti(L, -1, first + (lua_Integer)column);
       Value value = identify(L, -1);
       int64_t bits = aspect == 0 ? value.tag : value.tag == wanted ? value.bits : 0;
       memcpy(cell, &bits, sizeof bits); /* its high bytes are overwritten by the next */

@@ -32,12 +32,12 @@ local solve = require "searchlab.solve"
 ---@field seconds number
 
 ---@class searchlab.CheckOptions: searchlab.Options
----@field heuristics? table<any, string|searchlab.Heuristic> names, or functions by name; by default all of the problem's
+---@field heuristics? table<any, string|searchlab.Heuristic> names, or functions by name; by default all the problem's
 ---@field max_states? integer
 
 ---@class searchlab.Checking
 ---@field problem searchlab.Problem
----@field options searchlab.Options
+---@field options searchlab.CheckOptions
 ---@field heuristics table<string, searchlab.Heuristic>
 ---@field most_states integer
 ---@field started number

@@ -10,8 +10,12 @@ local glue = {}
 
 local assert, select, type, huge = assert, select, type, math.huge
 
-local copy_state = library.intrinsic(function(w, role) return packed.copy(w, "state", role.type.value) end)
-local copy_goal = library.intrinsic(function(w, role) return packed.copy(w, "m->goal", role.type.value) end)
+---@param source string
+local function copier(source)
+  return library.intrinsic(function(w, role) return packed.copy(w, source, tostring(role.type.value)) end)
+end
+
+local copy_state, copy_goal = copier "state", copier "m->goal"
 
 local make_child = library.intrinsic(function(w, state) return packed.store(w, "child", state) end)
 

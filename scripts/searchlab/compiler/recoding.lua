@@ -26,7 +26,7 @@ local any_state = library.intrinsic(function(w) return packed.copy(w, "state", "
 ---@return searchlab.Part?
 local function counterpart(part, shape)
   local parent = part.parent --[[@as searchlab.Part]]
-  local other = not parent.parent and shape.state
+  local other = shape.state ---@type searchlab.Part|false|nil
   if parent.parent then
     local holder = not parent.item and counterpart(parent, shape)
     other = holder and not holder.item and holder.fields[part.key]
@@ -141,7 +141,7 @@ function recoding.write(w, self, state, key, bytes)
         packed.pack(w, key, packed.slot(other.fields[name], "0"), packed.read(w, copy, packed.slot(field, "0")))
       end
     end
-    part, other, skipped = part.parent, other.parent, part --[[@as searchlab.Part]]
+    part, other, skipped = assert(part.parent), assert(other.parent), part
   end
 end
 

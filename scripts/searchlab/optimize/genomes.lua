@@ -107,10 +107,9 @@ function genomes.own(fields)
   end
   local self = { kind = "own", length = 0 }
   for name, value in ordered.pairs(fields) do
-    local place = not OWN_FIELDS[name] and errors.field_place(errors.caller(), name)
     if not OWN_FIELDS[name] then
       errors.raise_at(
-        place,
+        errors.field_place(errors.caller(), name),
         "unknown field '%s' in the genome; %s",
         tostring(name),
         errors.suggest(name, OWN_FIELDS)

@@ -87,7 +87,7 @@ local function settle_population(self, optimization, chosen)
     options.reject("improve", "the optimization has no 'improve'")
   end
   if improve == nil or improve == true then improve = optimization.improve end
-  self.own.improve, self.improves = improve or nil, improve
+  self.own.improve, self.improves = type(improve) == "function" and improve or nil, improve
   self.population = chosen.population
   if #self.initial > self.population then
     errors.raise("there are %d initial genomes, but the population is %d", #self.initial, self.population)
@@ -129,8 +129,8 @@ function SETTLE.genetic(self, optimization, chosen, given)
   if (given.elite or 0) > self.population then
     options.reject("elite", "an elite of %d is more than the population of %d", given.elite, self.population)
   end
-  self.elite, self.competition =
-    math.min(chosen.elite or math.ceil(self.population * ELITE_SHARE), self.population), chosen.competition
+  local elite = tonumber(chosen.elite) or math.ceil(self.population * ELITE_SHARE)
+  self.elite, self.competition = math.min(elite, self.population), chosen.competition
 end
 
 ---@param self searchlab.Settings
@@ -191,7 +191,8 @@ end
 ---@param given searchlab.Options
 function SETTLE.annealing(self, optimization, chosen, given)
   settle_walk(self, optimization, chosen, given)
-  self.first_temperature, self.last_temperature = table.unpack(chosen.temperature or {})
+  local temperatures = chosen.temperature or {} --[[@as number[] ]]
+  self.first_temperature, self.last_temperature = temperatures[1], temperatures[2]
   local cooling = chosen.cooling or "geometric"
   self.cooling = type(cooling) == "function" and "own" or type(cooling) == "number" and "factor" or cooling
   self.own.cooling, self.cooling_factor = type(cooling) == "function" and cooling or nil, tonumber(cooling)

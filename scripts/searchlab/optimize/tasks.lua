@@ -161,7 +161,7 @@ end
 
 ---@param name string
 ---@param takes string
----@param callbacks table<string, function>
+---@param callbacks table<string, function?>
 ---@param make function
 ---@param ... any what to make it from
 ---@return searchlab.Task

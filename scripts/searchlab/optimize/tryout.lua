@@ -29,7 +29,7 @@ local CHECKED_LATER, BOOLEAN = { is_given }, { is_boolean, "true or false" }
 
 ---@param name string
 ---@param given any
----@param takes table<string, table>
+---@param takes table<string, table?>
 ---@return table # a copy, with a seed
 local function check_settings(name, given, takes)
   if given ~= nil and type(given) ~= "table" then
@@ -37,12 +37,9 @@ local function check_settings(name, given, takes)
   end
   local settings = { seed = random(0) }
   for key, value in ordered.pairs(given or {}) do
-    if not takes[key] then
-      errors.raise("%s has no setting '%s'; %s", name, tostring(key), errors.suggest(key, takes))
-    end
-    if not takes[key][1](value) then
-      errors.raise("'%s' must be %s, not %s", key, takes[key][2], format.briefly(value))
-    end
+    local kind = takes[key]
+      or errors.raise("%s has no setting '%s'; %s", name, tostring(key), errors.suggest(key, takes))
+    if not kind[1](value) then errors.raise("'%s' must be %s, not %s", key, kind[2], format.briefly(value)) end
     settings[key] = value
   end
   return settings
@@ -125,7 +122,7 @@ local function vary(name, operator, apply, parents, given)
   local has_bounds = operator.suits.reals and (operator.is_per_gene or not operator.suits.bits) or nil
   local settings = check_settings(name, given, {
     at = operator.positions > 0 and CHECKED_LATER or nil,
-    rate = operator.is_per_gene and SHARE,
+    rate = operator.is_per_gene and SHARE or nil,
     step = name == "gaussian" and SHARE or nil,
     low = has_bounds and CHECKED_LATER,
     high = has_bounds and CHECKED_LATER,

@@ -61,7 +61,7 @@ return {
   {
     name = "survey",
     kind = kinds.literal("true or false", kinds.of_type "boolean"),
-    help = "Whether explore finds the dead ends, the solutions and the hardest starts (default: up to 2,000,000 states).",
+    help = "Whether explore finds the dead ends, solutions and hardest starts (default: up to 2,000,000 states).",
   },
   {
     name = "player",

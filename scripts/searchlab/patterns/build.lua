@@ -48,7 +48,8 @@ local function try_on_a_walk(database, abstraction)
       onward[#onward + 1] = child
       if not is_image[image(child)] then
         reject(
-          "abstract loses the move from %s to %s, so its costs would be too high; it must keep all that moves and apply need",
+          "abstract loses the move from %s to %s, so its costs would be too high; "
+            .. "it must keep all that moves and apply need",
           here,
           child
         )
@@ -58,7 +59,7 @@ local function try_on_a_walk(database, abstraction)
   end
 end
 
----Where `abstract` changes states in place, keys that have room for real states too can be copied from those as they are.
+---Where `abstract` changes states in place, keys with room for real states too can be copied from those as they are.
 ---@param database searchlab.Database
 ---@param job searchlab.Job
 local function lay_out_like_real_states(database, job)

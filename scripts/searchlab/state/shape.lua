@@ -251,7 +251,7 @@ function Shape:describe()
     end
   end
   for symbol, text in ipairs(self.symbols:list()) do
-    texts[symbol] = string.pack("s4", text or "\0unused " .. symbol)
+    texts[symbol] = string.pack("s4", text or ("\0unused " .. symbol))
   end
   return { parts = parts, texts = table.concat(texts), is_frozen = self.is_frozen }
 end

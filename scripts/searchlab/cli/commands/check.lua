@@ -67,7 +67,7 @@ local function describe(problem, checked)
     pictures[#pictures + 1] = draw(problem, example.property .. " is wrong", example)
   end
   local states = report.count(checked.states, "state")
-  local scope = checked.limit and report.stop(checked) .. ", before all was checked."
+  local scope = checked.limit and report.stop(checked --[[@as searchlab.Run]]) .. ", before all was checked."
     or checked.complete and ("Checked on all %s that can be reached."):format(states)
     or ("The space is too big to check in full. These are tests on a sample of %s, and no proof."):format(states)
   return table.concat {

@@ -74,7 +74,7 @@ local function describe(problem, census)
   )
   local rows = { { "edges", format.count(census.edges) }, { "goals", format.count(census.goals) } }
   if census.dead_ends then add_survey(census, rows) end
-  if census.complete and census.goals > 0 and not census.dead_ends and not problem.outcome then
+  if census.complete and census.goals > 0 and not census.dead_ends and problems.kind(problem) ~= "game" then
     table.insert(rows, { "dead ends", "not counted; --survey true asks for them, and for the hardest starts" })
   end
   return ("%s\n%s%s%s%s"):format(
