@@ -115,6 +115,23 @@ function spec.test_a_sample_is_never_a_proof_but_may_refute()
   lu.assertEquals({ far.admissible, far.consistent, far.counterexamples[1].is_exact }, { false, false, false })
 end
 
+function spec.test_a_sample_knows_that_a_class_may_hold_a_nearer_goal()
+  local line = lab.problem {
+    start = 5500,
+    goal = 0,
+    reversible = true,
+    canonical = function(n) return n % 1000 end,
+    moves = function(_, add)
+      add(1)
+      add(-1)
+    end,
+    apply = function(n, step) return n + step end,
+    heuristic = function(n) return n == 600 and 999 or 0 end,
+  }
+  local example = lab.check(line, { max_states = 1400 }).heuristics.default.counterexamples.admissible
+  lu.assertEquals({ example.state, example.is_exact }, { 600, false }) -- 1000 is a goal too
+end
+
 function spec.test_a_sample_of_an_endless_space_with_a_goal_test()
   local problem = support.endless {
     start = 0,

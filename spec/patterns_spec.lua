@@ -173,6 +173,80 @@ function spec.test_a_wrong_abstraction_is_an_error()
   )
 end
 
+local function ring(fields)
+  return lab.problem(with({
+    start = 0,
+    goal = 7,
+    reversible = true,
+    moves = function(_, add)
+      add(1)
+      add(-1)
+    end,
+    apply = function(n, step) return (n + step) % 200 end,
+  }, fields or {}))
+end
+
+function spec.test_a_whole_float_is_the_same_state()
+  local problem = ring()
+  local h = lab.pattern_database(problem, { abstract = identity })
+  lu.assertEquals({ h(3), h(3.0), h(3.5) }, { 4, 4, math.huge })
+  lu.assertEquals(support.on_both(problem, { start = 3.0, heuristic = h }, { may_replay = true }).cost, 4)
+end
+
+function spec.test_an_abstraction_that_raises_a_cost_is_an_error()
+  local puzzle = lab.load("pancakes", { stack = { 2, 5, 1, 4, 3 } })
+  puzzle.cost = function(s, count) return s[1] + s[count] end
+  local function abstract(s)
+    for place, size in ipairs(s) do
+      s[place] = math.max(size, 4)
+    end
+  end
+  lu.assertErrorMsgContains("cost more", lab.pattern_database(puzzle, { abstract = abstract }), puzzle.start)
+end
+
+function spec.test_a_table_that_was_refused_is_not_kept()
+  local problem = ring {
+    start = { n = 0, is_lit = true },
+    goal = function(s) return s.n == 100 and s.is_lit end,
+    apply = function(s, step) s.n = (s.n + step) % 200 end,
+  }
+  local h = lab.pattern_database(problem, { abstract = function(s) s.is_lit = false end })
+  for _ = 1, 2 do
+    lu.assertErrorMsgContains("no abstract state passes", h, problem.start)
+  end
+end
+
+function spec.test_a_table_built_again_is_kept_under_what_it_was_built_from()
+  local prices = { 1 }
+  local function database()
+    local problem = ring { reversible = false, cost = function() return prices[1] end }
+    return lab.pattern_database(problem, { abstract = identity })
+  end
+  local h = database()
+  lu.assertEquals(h(0), 7)
+  prices[1] = 2
+  h(1000)
+  prices[1] = 1
+  lu.assertEquals(database()(0), 7)
+end
+
+function spec.test_the_cache_follows_what_is_not_captured()
+  local script = [[
+local lab = require "searchlab"
+local price = tonumber(arg[1])
+function math.price() return price end
+package.loaded.prices = { price }
+local costs = { function() return math.price() end, function() return require("prices")[1] end }
+local problem = lab.problem {
+  start = 0, goal = 1, cost = costs[tonumber(arg[2])],
+  moves = function(_, add) add() end, apply = function(n) return 1 - n end,
+}
+print(lab.pattern_database(problem, { abstract = function(n) return n end })(0))]]
+  local folder = support.folder { ["a.lua"] = script }
+  local line = "for way in 1 2; do for price in 5 3; do searchlab exec a.lua $price $way; done; done"
+  lu.assertEquals(support.shell(line, folder).out, "5\n3\n5\n3\n")
+end
+
 local SCRIPT = [[
 local lab = require "searchlab"
 local p = lab.params { stack = { 4, 2, 9, 7, 1, 10, 3, 8, 5, 6 }, price = 1 }

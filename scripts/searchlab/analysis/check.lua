@@ -222,6 +222,8 @@ local function examine(self, job, checked, is_sample)
   if outcome.limit then return outcome.limit, true end
   local is_symmetric = self.problem.reversible and not outcome.reversible and job.goals[1] ~= nil
   local exact_reach, claims = checked.complete and math.huge or is_symmetric and outcome.exact_reach or 0, {}
+  -- The goals' classes may hold goals outside the sample, which is whole only around those that it began from.
+  if self.problem.canonical then exact_reach = exact_reach / 2 end
   for _, claim in ipairs(CLAIMS) do
     claims[#claims + 1] = self.problem[claim] and claim or nil
   end

@@ -9,7 +9,7 @@ local problems = require "searchlab.problem"
 local runtime = require "searchlab.runtime"
 local shelf = require "searchlab.patterns.shelf"
 
-local TRIAL_STEPS = 60
+local TRIAL_STEPS, ROUNDING = 60, 1e-9
 
 ---@param problem searchlab.Problem
 ---@param engine string?
@@ -20,7 +20,7 @@ local function new_job(problem, engine)
   return job
 end
 
----A cost in the abstract space bounds the real one only if each real move is an abstract move too, or changes nothing.
+---An abstract cost bounds the real one only if each real move changes nothing, or is an abstract move and no dearer.
 ---@param database searchlab.Database
 ---@param abstraction searchlab.Problem
 local function try_on_a_walk(database, abstraction)
@@ -37,19 +37,26 @@ local function try_on_a_walk(database, abstraction)
 
   local here, roll = real:start(), parts.dice(1)
   for _ = 1, TRIAL_STEPS do
-    local is_image, onward = { [image(here)] = true }, {}
+    local prices, onward = { [image(here)] = 0 }, {}
     if real:is_goal(here) and not abstract:is_goal(image(here)) then
       reject("abstract hides that %s is a goal; give the database a 'goal' for abstract states", here)
     end
-    for child in abstract:successors(image(here)) do
-      is_image[child] = true
+    for child, cost in abstract:successors(image(here)) do
+      prices[child] = math.min(cost, prices[child] or cost)
     end
-    for child in real:successors(here) do
+    for child, cost in real:successors(here) do
       onward[#onward + 1] = child
-      if not is_image[image(child)] then
+      local price = prices[image(child)]
+      if not price then
         reject(
           "abstract loses the move from %s to %s, so its costs would be too high; "
             .. "it must keep all that moves and apply need",
+          here,
+          child
+        )
+      elseif not database.cost and price > cost * (1 + ROUNDING) then
+        reject(
+          "abstract makes the move from %s to %s cost more; give the database a 'cost' of its own",
           here,
           child
         )
@@ -89,12 +96,12 @@ end
 ---@param seeds any[] abstract states that the table must have
 ---@return searchlab.PatternTable
 return function(database, seeds)
-  local abstraction, outer = database:abstraction(), runtime.current_job()
+  local name, abstraction, outer = database:name(), database:abstraction(), runtime.current_job()
   try_on_a_walk(database, abstraction)
   local job = new_job(abstraction, outer and outer.options.engine == "lua" and "lua" or nil)
   lay_out_like_real_states(database, job)
   job.mapping = {
-    seeds = table.move(job.goals, 1, #job.goals, #seeds + 1, { table.unpack(seeds) }),
+    seeds = table.move(job.goals, 1, #job.goals, #seeds + 1, plain.copy(seeds)),
     spreads_from_goals = database.problem.reversible and job.goals[1] ~= nil,
   }
   local outcome = run(job)
@@ -102,6 +109,16 @@ return function(database, seeds)
     local message = "the pattern database met the limit on %s at %s abstract states; make abstract forget more"
     errors.raise_at(errors.definition(database.abstract), message, outcome.limit, format.count(outcome.stored))
   end
+  local guesses_goal = database.goal == nil and database.goals[1] == nil
+  if
+    guesses_goal
+    and not database.table
+    and outcome.table:look_up(job.memory.shape.layout, seeds[1]) == math.huge
+  then
+    local message =
+      "no abstract state passes the problem's goal test; give the database a 'goal' for abstract states"
+    errors.raise_at(errors.definition(database.abstract), message)
+  end
   local fields = { shape = job.memory.shape:describe(), is_whole = outcome.is_whole or false, seeds = seeds }
-  return shelf.keep(database.name, outcome.table, fields)
+  return shelf.keep(name, outcome.table, fields)
 end

@@ -5,24 +5,38 @@ local runtime = require "searchlab.runtime"
 
 local MOST_DEPTH = 150
 
+---What these return depends on files or the environment, which are not read here.
+local LOOKS_OUTSIDE =
+  { [require] = true, [loadfile] = true, [dofile] = true, [load] = true, [io] = true, [os] = true }
+for _, member in ipairs { io.open, io.lines, io.read, io.popen, os.getenv } do
+  LOOKS_OUTSIDE[member] = true
+end
+
 ---Lua's library and this one are known by their names, so that they need not be read.
----@return table<any, string>
+---@return table<any, string> names
+---@return table<string, any> others the rest of their members, such as a user's `string.split`
 local function library_names()
-  local names = { [ordered.pairs] = "pairs" }
+  local names, others = { [ordered.pairs] = "pairs" }, {}
   for _, module in ipairs { "_G", "math", "string", "table", "utf8", "io", "os", "searchlab" } do
-    for name, member in next, package.loaded[module] or {} do
-      local own = type(member) == "function" and not reach.is_users(member) and module .. "." .. tostring(name)
-      if own and (not names[member] or own < names[member]) then names[member] = own end
+    local is_pure = module == "math" or module == "string" or module == "table" or module == "utf8"
+    for key, member in next, package.loaded[module] or {} do
+      local name = module .. "." .. tostring(key)
+      if type(member) ~= "function" or reach.is_users(member) then
+        if is_pure then others[name] = member end
+      elseif not names[member] or name < names[member] then
+        names[member] = name
+      end
     end
     if module ~= "_G" and package.loaded[module] then names[package.loaded[module]] = module end
   end
-  return names
+  return names, others
 end
 
 ---@param root any
 ---@return string? # nil where they hold something that cannot be read, such as a userdata
 return function(root)
-  local pieces, numbers, names, count, depth, is_readable = {}, {}, library_names(), 0, 0, true
+  local names, others = library_names()
+  local pieces, numbers, count, depth, is_readable = {}, {}, 0, 0, true
 
   local function write(value)
     local kind = math.type(value) or type(value)
@@ -30,6 +44,8 @@ return function(root)
       pieces[#pieces + 1] = string.pack("c1s", "s", value)
     elseif kind == "integer" or kind == "float" then
       pieces[#pieces + 1] = string.pack(kind == "float" and "c1n" or "c1j", kind:sub(1, 1), value)
+    elseif LOOKS_OUTSIDE[value] then
+      is_readable = false
     elseif kind == "nil" or kind == "boolean" or names[value] or numbers[value] then
       pieces[#pieces + 1] = ("<%s>"):format(names[value] or numbers[value] or value)
     elseif
@@ -56,5 +72,6 @@ return function(root)
   end
 
   write(root)
+  write(others)
   return is_readable and runtime.digest(table.concat(pieces)) or nil
 end

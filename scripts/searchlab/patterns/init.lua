@@ -16,7 +16,6 @@ local runtime = require "searchlab.runtime"
 ---@field problem searchlab.Problem as that was when the database was made
 ---@field goals any[] its goal states
 ---@field vetted table<searchlab.Job, boolean>
----@field name string? in the cache
 ---@field table searchlab.PatternTable?
 local Database = {}
 Database.__index = Database
@@ -102,17 +101,17 @@ function Database:abstraction()
   return problems.new(options.merge(self:rules(), { start = self:abstraction_of(self.problem.start) }))
 end
 
+---@return string? # in the cache, of a table that is built from its functions as they are now
+function Database:name()
+  local made_of = { require("searchlab").version, self:rules(), self.abstract, self.problem.reversible or false }
+  return require "searchlab.patterns.fingerprint"(made_of)
+end
+
 ---@return searchlab.PatternTable? # unless it has yet to be built
 function Database:find()
   if self.table then return self.table end
-  local version = require("searchlab").version
-  self.name = require "searchlab.patterns.fingerprint" {
-    version,
-    self:rules(),
-    self.abstract,
-    self.problem.reversible or false,
-  }
-  self.table = self.name and require("searchlab.patterns.shelf").find(self.name)
+  local name = self:name()
+  self.table = name and require("searchlab.patterns.shelf").find(name)
   return self.table
 end
 
@@ -120,18 +119,10 @@ end
 ---@param state any abstract
 function Database:build(state)
   local began, job = runtime.clock(), runtime.current_job()
-  local is_first, start = not self.table, self:abstraction_of(self.problem.start)
-  local seeds = { table.unpack(is_first and { start } or self.table.seeds) }
+  local seeds = self.table and plain.copy(self.table.seeds) or { self:abstraction_of(self.problem.start) }
   if not plain.equal(state, seeds[1]) then table.insert(seeds, state) end
   self.table = require "searchlab.patterns.build"(self, seeds)
   if job then job.engine:count_as_setup(runtime.clock() - began) end
-  local guesses_goal = self.goal == nil and self.goals[1] == nil
-  if is_first and guesses_goal and self.table.handle:look_up(self.table.shape.layout, start) == math.huge then
-    self.table = nil
-    local message =
-      "no abstract state passes the problem's goal test; give the database a 'goal' for abstract states"
-    errors.raise_at(errors.definition(self.abstract), message)
-  end
 end
 
 ---Refuses a run of its problem that has another goal.
@@ -151,6 +142,18 @@ function Database:vet(job)
   self.vetted[job] = true
 end
 
+---1.0 is the same state as 1, but a table that never met a float has no key for one.
+---@param value any
+---@return any
+local function with_integers(value)
+  if type(value) ~= "table" then return math.type(value) == "float" and math.tointeger(value) or value end
+  local twin = {}
+  for key, inner in next, value do
+    twin[key] = with_integers(inner)
+  end
+  return twin
+end
+
 ---@param self searchlab.Database
 ---@param state any abstract
 ---@return number
@@ -161,7 +164,8 @@ function patterns.cost_of(self, state)
   local cost = found and found.handle:look_up(found.shape.layout, state)
   if cost then return cost end
   self:check_abstraction(state)
-  if found and found.is_whole then return math.huge end
+  cost = found and (found.handle:look_up(found.shape.layout, with_integers(state)) or found.is_whole and math.huge)
+  if cost then return cost end
   self:build(state)
   return patterns.cost_of(self, state)
 end
