@@ -15,7 +15,7 @@ TOOLS ?= .tools
 export SEARCHLAB_DATA
 
 PACKAGES := gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libxxhash-dev lua-argparse lua-dkjson lua-lpeg lua-luv \
-  lua-unit gnuplot-nox
+  lua-unit lua-readline gnuplot-nox graphviz
 SLURM_PACKAGES := slurmctld slurmd slurm-client munge iproute2
 LINT_PACKAGES := clang-format clang-tidy lua-check
 
@@ -28,7 +28,7 @@ C_SOURCES := $(wildcard core/*/*.c bindings/*/*.c)
 C_HEADERS := $(wildcard core/*/*.h bindings/*/*.h bindings/*/*/*.h)
 KERNEL_PARTS := $(wildcard bindings/native/prelude/*.h bindings/native/kernel/*.inc)
 EMBEDDED := $(sort $(filter-out %.d.lua,$(shell find scripts/searchlab problems -name '*.lua'))) $(KERNEL_PARTS) \
-  core/support/inline.h core/support/random.h core/optimize/genome.h core/patterns/table.h \
+  $(wildcard scripts/templates/*.lua scripts/viewer/*) core/support/inline.h core/support/random.h core/optimize/genome.h core/patterns/table.h \
   core/space/state.h core/space/task.h core/space/operations.h \
   bindings/state/value.h bindings/state/slot.h bindings/native/machine.h
 OBJECTS := $(C_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o

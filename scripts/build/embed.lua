@@ -15,7 +15,7 @@ end
 print '#include "bindings/api/embedded.h"'
 for _, path in ipairs(arg) do
   local file <close> = assert(io.open(path, "rb"))
-  local contents, module_path = file:read "a", path:match "^scripts/(.*%.lua)$"
+  local contents, module_path = file:read "a", path:match "^scripts/(searchlab/.*%.lua)$"
   if module_path then
     local name = module_path:gsub("/init%.lua$", ""):gsub("%.lua$", ""):gsub("/", ".")
     embed(modules, name, string.dump(assert(load(contents, "=" .. module_path))))

@@ -127,6 +127,7 @@ local function new_environment(folder)
     local path = folder
       and not is_standard
       and package.searchpath(name, ("%s?.lua;%s?/init.lua"):format(folder, folder))
+    if folder and not (path or is_standard) then inputs.note(("%s%s.lua"):format(folder, name:gsub("%.", "/"))) end
     if not path then return _G.require(name) end
     local module = loader.compile_file(path, environment)(name, path)
     modules[name] = module == nil or module

@@ -31,6 +31,7 @@ local plain = require "searchlab.state.plain"
 ---@field solvable? fun(start: any, goal: any): any
 ---@field label? fun(s: any, ...: any): string
 ---@field show? fun(s: any): string
+---@field draw? fun(s: any): searchlab.Picture
 ---@field defaults? searchlab.Options
 ---@field genome? searchlab.Genome only in an optimization
 ---@field primitive? function these two only in a reduction
@@ -43,6 +44,7 @@ local plain = require "searchlab.state.plain"
 ---@field heuristic? string|searchlab.Heuristic
 ---@field heuristics? table<string, searchlab.Heuristic>
 ---@field show? fun(s: any): string
+---@field draw? fun(s: any): searchlab.Picture
 ---@field defaults? searchlab.Options
 
 ---Every value is from the side of player 1.
@@ -70,6 +72,7 @@ local plain = require "searchlab.state.plain"
 ---@field initial? any[]
 ---@field decode? fun(x: any): any
 ---@field show? fun(x: any): string
+---@field draw? fun(s: any): searchlab.Picture
 ---@field neighbor? searchlab.Neighbor
 ---@field improve? fun(x: any): any
 ---@field noisy? boolean
@@ -141,7 +144,7 @@ local OPTIMIZATION_FIELDS = {
 local FIELDS_BY_KIND =
   { problem = FIELDS, reduction = REDUCTION_FIELDS, game = GAME_FIELDS, optimization = OPTIMIZATION_FIELDS }
 for _, fields in pairs(FIELDS_BY_KIND) do
-  fields.defaults = "table"
+  fields.defaults, fields.draw = "table", "function"
 end
 
 local NEEDED = {

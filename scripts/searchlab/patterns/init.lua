@@ -1,5 +1,7 @@
 -- lab.pattern_database: a heuristic that looks up the true cost of a state's abstraction.
+local Job = require "searchlab.job"
 local errors = require "searchlab.errors"
+local folders = require "searchlab.folders"
 local format = require "searchlab.format"
 local options = require "searchlab.options"
 local plain = require "searchlab.state.plain"
@@ -22,6 +24,7 @@ Database.__index = Database
 
 local patterns = {}
 
+local LONGEST_WAIT_SECONDS = 1200
 local FIELDS = { abstract = "function", cost = "function or number", goal = "any" }
 
 ---@param problem searchlab.Problem
@@ -104,7 +107,7 @@ end
 ---@return string? # in the cache, of a table that is built from its functions as they are now
 function Database:name()
   local made_of = { require("searchlab").version, self:rules(), self.abstract, self.problem.reversible or false }
-  return require "searchlab.patterns.fingerprint"(made_of)
+  return require "searchlab.fingerprint"(made_of)
 end
 
 ---@return searchlab.PatternTable? # unless it has yet to be built
@@ -118,10 +121,14 @@ end
 ---Builds it, or builds it again so that it has a state that it lacks. The time is the run's setting up.
 ---@param state any abstract
 function Database:build(state)
-  local began, job = runtime.clock(), runtime.current_job()
-  local seeds = self.table and plain.copy(self.table.seeds) or { self:abstraction_of(self.problem.start) }
-  if not plain.equal(state, seeds[1]) then table.insert(seeds, state) end
-  self.table = require "searchlab.patterns.build"(self, seeds)
+  local began, job, name = runtime.clock(), runtime.current_job(), self:name()
+  local _ <close> = Job.excuse_setup and Job.excuse_setup()
+  local _ <close> = name and folders.take_turn("patterns", name, LONGEST_WAIT_SECONDS)
+  if self.table or not self:find() then -- or else another process has just built it
+    local seeds = self.table and plain.copy(self.table.seeds) or { self:abstraction_of(self.problem.start) }
+    if not plain.equal(state, seeds[1]) then table.insert(seeds, state) end
+    self.table = require "searchlab.patterns.build"(self, seeds)
+  end
   if job then job.engine:count_as_setup(runtime.clock() - began) end
 end
 

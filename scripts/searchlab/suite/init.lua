@@ -2,6 +2,7 @@
 local disk = require "searchlab.disk"
 local errors = require "searchlab.errors"
 local format = require "searchlab.format"
+local inputs = require "searchlab.inputs"
 local loader = require "searchlab.loader"
 local options = require "searchlab.options"
 local ordered = require "searchlab.ordered"
@@ -34,6 +35,7 @@ local problems = require "searchlab.problem"
 ---@field limits searchlab.Options
 ---@field place searchlab.Place?
 ---@field folder string that its paths start from
+---@field paths table<string, boolean> that it was made from, as far as they are known
 ---@field file string? in that folder, where it was loaded from one
 local Suite = {}
 
@@ -206,6 +208,7 @@ function suites.new(fields)
   for _, limit in ipairs(LIMITS) do
     limits[limit] = fields[limit]
   end
+  local file = place and place.source:match "^@(.*)"
   local self = {
     name = fields.name,
     instances = read_entries(fields.problems, "problems"),
@@ -213,7 +216,8 @@ function suites.new(fields)
     seeds = read_seeds(fields.seeds or 1),
     limits = options.check(limits),
     place = place,
-    folder = disk.absolute(loader.folder_of(place and place.source:match "^@(.*)" or "")),
+    paths = file and { [file:match "[^/]*$"] = true } or {},
+    folder = disk.absolute(loader.folder_of(file or "")),
   }
   check_size(#self.instances * #self.solvers * #self.seeds)
   return setmetatable(self, Suite)
@@ -231,12 +235,14 @@ function suites.open(suite)
   if not disk.exists(suite) then errors.raise("cannot open %s: No such file or directory", suite) end
   local folder, file = disk.absolute(loader.folder_of(suite)), suite:match "[^/]*$"
   local _ <close> = disk.enter(folder)
+  local paths = {}
+  local _ <close> = inputs.watch(function(path) paths[path] = true end)
   math.randomseed(1) -- so that instances drawn at random are the same each time
   local loaded = loader.run(file:find "%.lua$" and file or "./" .. file)
   if getmetatable(loaded) ~= Suite then
     errors.raise("%s does not return a suite; end it with: return lab.suite { ... }", suite)
   end
-  loaded.folder, loaded.file = folder, file
+  loaded.folder, loaded.file, loaded.paths = folder, file, paths
   return loaded
 end
 

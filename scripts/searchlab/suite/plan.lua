@@ -2,7 +2,7 @@
 local algorithms = require "searchlab.algorithms"
 local digests = require "searchlab.suite.digests"
 local errors = require "searchlab.errors"
-local fingerprint = require "searchlab.patterns.fingerprint"
+local fingerprint = require "searchlab.fingerprint"
 local inputs = require "searchlab.inputs"
 local merge = require("searchlab.options").merge
 local ordered = require "searchlab.ordered"
@@ -38,7 +38,14 @@ end
 local function identify(suite, entry, list)
   local registered = algorithms.problem[entry.options.algorithm]
   local own = registered and registered.solver and { registered.solver, registered.defaults }
-  local name = fingerprint { entry.script or "", entry.params or {}, entry.options, own }
+  local name = fingerprint({ entry.script or "", entry.params or {}, entry.options, own }, true)
+  if not name and suite.file then -- any edit of the suite's own files may have changed it
+    local words, digest = { entry.name }, digests.tracker()
+    for path in ordered.pairs(suite.paths) do
+      words[#words + 1] = digest(path)
+    end
+    return digests.of_text(table.concat(words, " "))
+  end
   local message = "'%s' holds something whose changes cannot be seen, such as an open file or a table as a key"
   return name or reject(suite, list, message:format(entry.name)) or ""
 end

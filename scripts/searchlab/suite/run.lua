@@ -3,7 +3,6 @@ local Folder = require "searchlab.suite.folder"
 local digests = require "searchlab.suite.digests"
 local disk = require "searchlab.disk"
 local errors = require "searchlab.errors"
-local inputs = require "searchlab.inputs"
 local options = require "searchlab.options"
 local plan = require "searchlab.suite.plan"
 local pool = require "searchlab.suite.pool"
@@ -157,29 +156,18 @@ local function check_options(given)
   return chosen
 end
 
----@param suite searchlab.Suite|string
----@return searchlab.Suite
----@return table<string, boolean> paths that it was made from, as far as they are known
-local function open(suite)
-  local paths = {}
-  local _ <close> = inputs.watch(function(path) paths[path] = true end)
-  local opened = suites.open(suite)
-  local file = opened.place and opened.place.source:match "^@.-([^/]*)$"
-  return opened, file and options.merge(paths, { [file] = true }) or paths
-end
-
 ---@param given searchlab.Suite|string
 ---@param chosen searchlab.RunOptions
 ---@return searchlab.SuiteProgress
 function run.suite(given, chosen)
   local began, for_slurm = runtime.clock(), check_options(chosen)
-  local out, suite, scripts = disk.absolute(chosen.out), open(given)
+  local out, suite = disk.absolute(chosen.out), suites.open(given)
   if for_slurm and not suite.file then errors.raise "Slurm's jobs load the suite themselves, so give its path" end
   local _ <close> = disk.enter(suite.folder)
   local runs, paths = plan.check(suite)
   local folder <close> = Folder.open(out)
   if not folder then return errors.raise("another command is at work in %s; let it end first", chosen.out) end
-  folder:copy_scripts(options.merge(scripts, paths))
+  folder:copy_scripts(options.merge(suite.paths, paths))
 
   local progress = { total = #runs }
   local self = { suite = suite, runs = runs, folder = folder, digest = digests.tracker(), progress = progress }

@@ -1,4 +1,5 @@
 -- A name for some values, functions included, that changes whenever what they do may have.
+local bytecode = require "searchlab.compiler.bytecode"
 local ordered = require "searchlab.ordered"
 local reach = require "searchlab.reach"
 local runtime = require "searchlab.runtime"
@@ -32,9 +33,33 @@ local function library_names()
   return names, others
 end
 
+---@param proto searchlab.Proto
+---@return string
+local function name_code(proto)
+  local words = { proto.parameters, tostring(proto.is_vararg) }
+  for _, instruction in ipairs(proto.code) do
+    words[#words + 1] = instruction.op .. instruction.ax
+  end
+  for index, constant in ordered.pairs(proto.constants) do
+    words[#words + 1] = ("%d=%q"):format(index, constant)
+  end
+  for _, upvalue in ordered.pairs(proto.upvalues) do
+    words[#words + 1] = ("%s%d"):format(upvalue.in_stack, upvalue.index)
+  end
+  for _, inner in ordered.pairs(proto.protos) do
+    words[#words + 1] = name_code(inner)
+  end
+  return runtime.digest(table.concat(words, " "))
+end
+
+---Even a stripped dump holds line numbers, which a comment would change. It serves to recognise a function again.
+---@type table<string, string>
+local code_names = {}
+
 ---@param root any
+---@param may_look_outside boolean? where the caller keeps track of files itself
 ---@return string? # nil where they hold something that cannot be read, such as a userdata
-return function(root)
+return function(root, may_look_outside)
   local names, others = library_names()
   local pieces, numbers, count, depth, is_readable = {}, {}, 0, 0, true
 
@@ -44,7 +69,7 @@ return function(root)
       pieces[#pieces + 1] = string.pack("c1s", "s", value)
     elseif kind == "integer" or kind == "float" then
       pieces[#pieces + 1] = string.pack(kind == "float" and "c1n" or "c1j", kind:sub(1, 1), value)
-    elseif LOOKS_OUTSIDE[value] then
+    elseif LOOKS_OUTSIDE[value] and not may_look_outside then
       is_readable = false
     elseif kind == "nil" or kind == "boolean" or names[value] or numbers[value] then
       pieces[#pieces + 1] = ("<%s>"):format(names[value] or numbers[value] or value)
@@ -57,7 +82,9 @@ return function(root)
       count, depth = count + 1, depth + 1
       numbers[value], pieces[#pieces + 1] = count, "{"
       if kind == "function" then
-        write(string.dump(value, true))
+        local dump = runtime.digest(string.dump(value, true))
+        code_names[dump] = code_names[dump] or name_code(bytecode.read(value))
+        write(code_names[dump])
         reach.each_captured(value, write)
       else
         for _, key in ipairs(ordered.keys(value)) do
