@@ -14,11 +14,23 @@ enum { EXIT_WRONG_CALL = 2 };
 /* A signal handler can reach nothing but globals. */
 static Interrupt interrupt;
 static volatile double interrupted_at;
+static lua_State *volatile interruptible; /* the prompt's, while it runs a line */
+static volatile sig_atomic_t has_prompt;
+
+static void raise_interrupted(lua_State *L, lua_Debug *event) {
+  (void)event;
+  lua_sethook(L, NULL, 0, 0);
+  luaL_error(L, "interrupted");
+}
 
 /* Ctrl-C stops a search and keeps its result. Outside a search, or if the search will not stop, it ends the
  * program. Tools such as timeout send the signal twice at once, which counts as once. */
 static void on_interrupt(int signal_number) {
   double now = machine_seconds();
+  if (has_prompt && !interrupt.searching) {
+    if (interruptible) lua_sethook(interruptible, raise_interrupted, LUA_MASKCOUNT, 1);
+    return;
+  }
   if (interrupt.is_requested && now - interrupted_at < 1) return;
   if (interrupt.is_requested || !interrupt.searching) {
     (void)signal(signal_number, SIG_DFL);
@@ -26,6 +38,21 @@ static void on_interrupt(int signal_number) {
   }
   interrupted_at = now;
   interrupt_request(&interrupt);
+}
+
+/* call_interruptibly(f, handler): as xpcall, and Ctrl-C is an error in f. From now on it never ends the program. */
+static int call_interruptibly(lua_State *L) {
+  lua_settop(L, 2);
+  lua_pushvalue(L, 1);
+  has_prompt = 1;
+  interruptible = L;
+  int status = lua_pcall(L, 0, 1, lua_isnil(L, 2) ? 0 : 2);
+  interruptible = NULL;
+  interrupt.is_requested = 0;
+  lua_sethook(L, NULL, 0, 0);
+  lua_pushboolean(L, status == LUA_OK);
+  lua_insert(L, -2);
+  return 2;
 }
 
 static int close_stream(lua_State *L) {
@@ -63,6 +90,8 @@ static int run_command(lua_State *L) {
   lua_newtable(L);
   lua_pushcfunction(L, take_stdout);
   lua_setfield(L, -2, "take_stdout");
+  lua_pushcfunction(L, call_interruptibly);
+  lua_setfield(L, -2, "call_interruptibly");
   lua_pushboolean(L, isatty(STDERR_FILENO));
   lua_setfield(L, -2, "has_terminal");
   lua_call(L, 2, 1);

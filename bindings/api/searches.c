@@ -125,19 +125,32 @@ int searches_run(lua_State *L) {
   return 1;
 }
 
-static void list(Session *session, lua_State *L, void *is_closed) {
+typedef struct {
+  Session *session;
+  bool is_closed;
+  lua_Integer most, counts[2]; /* of each direction */
+} Listing;
+
+static void see_first(void *context, const NodeView *node) {
+  Listing *listing = context;
+  if (listing->counts[node->is_backward]++ < listing->most) see(listing->session, node);
+}
+
+static void list(Session *session, lua_State *L, void *data) {
   (void)L;
-  if (session->search.loop) search_list(&session->search, *(bool *)is_closed, (Watcher){see, session});
+  Listing *listing = data;
+  if (session->search.loop) search_list(&session->search, listing->is_closed, (Watcher){see_first, listing});
 }
 
 int searches_list(lua_State *L) {
   Session *session = session_check_self(L);
-  bool is_closed = lua_toboolean(L, 2);
+  Listing listing = {session, lua_toboolean(L, 2), luaL_optinteger(L, 3, LUA_MAXINTEGER), {0}};
   lua_newtable(L);
   collect_into(L, -1);
-  if (sessions_perform_with_grace(session, L, list, &is_closed))
+  if (sessions_perform_with_grace(session, L, list, &listing))
     return luaL_error(L, "the list is too long for the search's limits");
-  return 1;
+  lua_pushinteger(L, listing.counts[0] + listing.counts[1]);
+  return 2;
 }
 
 static void trace(Session *session, lua_State *L, void *is_last) {

@@ -27,6 +27,14 @@ function disk.absolute(path) return path:find "^/" and path or uv.cwd() .. "/" .
 function disk.exists(path) return uv.fs_stat(path) ~= nil end
 
 ---@param path string
+---@return string? # that changes whenever the file is saved; nil for a device, a pipe and the like
+function disk.stamp(path)
+  local status = uv.fs_stat(path)
+  if status and status.type ~= "file" or path:find "^/proc/" or path:find "^/sys/" then return nil end
+  return status and string.pack("jjjj", status.ino, status.size, status.ctime.sec, status.ctime.nsec) or "absent"
+end
+
+---@param path string
 function disk.make_folder(path)
   for slash in (path .. "/"):gmatch ".()/" do
     local folder = path:sub(1, slash - 1)

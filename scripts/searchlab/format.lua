@@ -46,13 +46,17 @@ function format.plainly(value)
   return format.value(value)
 end
 
+---@param text string
+---@param most integer bytes
+---@return string # with no part of a letter at its end
+function format.cut(text, most)
+  return #text > most and text:sub(1, most - 3):gsub("[\194-\244][\128-\191]*$", "") .. "..." or text
+end
+
 ---As `format.value`, cut short for a message.
 ---@param value any
 ---@return string
-function format.briefly(value)
-  local text = format.value(value)
-  return #text > 60 and text:sub(1, 57):gsub("[\194-\244][\128-\191]*$", "") .. "..." or text
-end
+function format.briefly(value) return format.cut(format.value(value), 60) end
 
 ---How `key` is written after the name of a table: `.name` or `[3]`.
 ---@param key any

@@ -29,6 +29,8 @@ local function unicode(text)
   return utf8.len(text) and text or (text:gsub("[\128-\255]", function(byte) return utf8.char(byte:byte()) end))
 end
 
+json.unicode = unicode
+
 ---@param value any
 ---@param open table<table, boolean>
 ---@return any

@@ -87,7 +87,7 @@ end
 ---@param space searchlab.Space
 ---@param id integer
 ---@param visit fun(label: string, child: integer, cost: number)
-local function each_labelled_move(problem, space, id, visit)
+function parts.each_labelled_move(problem, space, id, visit)
   local state, following = space:state(id), space:successors(id)
   local function take(child, cost, ...)
     if child then visit(problem.operators and ... or path.label(problem, state, ...), child, cost) end
@@ -106,7 +106,7 @@ end
 function parts.moves(problem, state)
   local space <close> = open_unmerged(problem, "moves")
   local moves = {}
-  each_labelled_move(
+  parts.each_labelled_move(
     problem,
     space,
     space:id(state),
@@ -125,7 +125,7 @@ function parts.labels(problem, states)
   for step = 1, #states - 1 do
     local wanted, least = space:id(states[step + 1]), math.huge
     labels[step] = "?" -- where moves are random
-    each_labelled_move(problem, space, space:id(states[step]), function(label, child, cost)
+    parts.each_labelled_move(problem, space, space:id(states[step]), function(label, child, cost)
       if child == wanted and cost < least then
         labels[step], least = label, cost
       end
@@ -146,7 +146,7 @@ function parts.verify(problem, moves)
   for step, move in ipairs(moves) do
     local wanted, reached, legal = format.plainly(move), {}, {}
     for id, cost in pairs(costs) do
-      each_labelled_move(problem, space, id, function(label, child, move_cost)
+      parts.each_labelled_move(problem, space, id, function(label, child, move_cost)
         legal[label] = true
         if label == wanted then
           reached[child] = math.min(reached[child] or math.huge, path.add_costs(cost, move_cost))

@@ -410,13 +410,21 @@ end
 ---@param state searchlab.State or a genome
 ---@return string
 function problem.show(self, state)
-  state = plain.copy(state)
-  local decode = (self --[[@as searchlab.Optimization]]).decode
-  if decode then state = decode(state) end
+  state = problem.presented(self, state)
   if not self.show then return format.plainly(state) end
   local text = self.show(state)
   if type(text) == "string" or type(text) == "number" then return tostring(text) end
   return errors.raise_at(errors.definition(self.show), "show returned %s, not a string", format.briefly(text))
+end
+
+---What `show` and `draw` are given.
+---@param self searchlab.Problem
+---@param state any
+---@return any
+function problem.presented(self, state)
+  local decode = (self --[[@as searchlab.Optimization]]).decode
+  if decode then return decode(plain.copy(state)) end
+  return plain.copy(state)
 end
 
 return problem

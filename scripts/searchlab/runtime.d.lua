@@ -34,7 +34,7 @@ runtime.start_search = nil
 ---@type fun(session: searchlab.Session, expanded: integer?, seconds: number?, seen: table?): boolean
 runtime.run_search = nil
 
----@type fun(session: searchlab.Session, is_closed: boolean): searchlab.Node[]
+---@type fun(session: searchlab.Session, is_closed: boolean, most: integer?): searchlab.Node[], integer
 runtime.list_nodes = nil
 
 ---Plays the path to the job, and gives the outcome.

@@ -129,10 +129,12 @@ end
 
 ---@private
 ---@param is_closed boolean
+---@param most integer? from each direction
 ---@return searchlab.Node[]
-function Search:list(is_closed)
+---@return integer count of all
+function Search:list(is_closed, most)
   self:check_open()
-  local nodes, turns = runtime.list_nodes(self.session, is_closed), {}
+  local turns, nodes, count = {}, runtime.list_nodes(self.session, is_closed, most)
   for turn, node in ipairs(nodes) do
     node.mark, turns[node] = nil, turn
   end
@@ -143,14 +145,19 @@ function Search:list(is_closed)
   if is_two_way then
     table.sort(nodes, function(a, b) return a.f < b.f or a.f == b.f and turns[a] < turns[b] end)
   end
-  return nodes
+  return nodes, count
 end
 
 ---@return searchlab.Node[] # in the order that they would be taken
-function Search:open() return self:list(false) end
+function Search:open() return (self:list(false)) end
+
+---@param most integer
+---@return searchlab.Node[]
+---@return integer count of all of OPEN
+function Search:first_open(most) return self:list(false, most) end
 
 ---@return searchlab.Node[] # in the order that they were closed
-function Search:closed() return self:list(true) end
+function Search:closed() return (self:list(true)) end
 
 ---Frees the search's memory at once, rather than when it is collected.
 function Search:close()

@@ -43,22 +43,15 @@ local function name_moves(game, root)
 end
 
 ---@param job searchlab.Job
+---@param most integer nodes
+---@param overflow fun() raises an error
 ---@return searchlab.Result
 ---@return searchlab.GameNode? root of the deepest search that was finished
-function game_trace.run(job)
-  if job.algorithm ~= "minimax" and job.algorithm ~= "alphabeta" then
-    errors.raise("only minimax and alphabeta can be traced, not %s", job.algorithm)
-  end
+local function collect(job, most, overflow)
   local finished, count, root = {}, 0, nil -- by depth, the nodes whose parents are not finished
   function job.on_node(node)
     count = count + 1
-    if count > MOST_NODES then
-      errors.raise_at(
-        nil,
-        "the tree has over %s nodes, too many to trace; give a lower --max-depth",
-        format.count(MOST_NODES)
-      )
-    end
+    if count > most then overflow() end
     node.parts, finished[node.depth + 1] = finished[node.depth + 1], nil
     if job.algorithm == "minimax" then
       node.alpha, node.beta = nil, nil
@@ -72,6 +65,27 @@ function game_trace.run(job)
   local result = solve.run(job)
   if root then name_moves(job.problem, root) end
   return result, root
+end
+
+---@param job searchlab.Job
+---@return searchlab.Result
+---@return searchlab.GameNode?
+function game_trace.run(job)
+  if job.algorithm ~= "minimax" and job.algorithm ~= "alphabeta" then
+    errors.raise("only minimax and alphabeta can be traced, not %s", job.algorithm)
+  end
+  local message = "the tree has over %s nodes, too many to trace; give a lower --max-depth"
+  return collect(job, MOST_NODES, function() errors.raise_at(nil, message, format.count(MOST_NODES)) end)
+end
+
+---@param job searchlab.Job
+---@param most integer
+---@return searchlab.GameNode? root nil if the tree has more nodes than that
+function game_trace.within(job, most)
+  local too_many = {}
+  local ok, failure, root = pcall(collect, job, most, function() error(too_many) end)
+  if not ok and failure ~= too_many then error(failure, 0) end
+  return root
 end
 
 ---@param node searchlab.GameNode

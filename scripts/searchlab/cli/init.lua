@@ -5,15 +5,16 @@ local ordered = require "searchlab.ordered"
 ---What bindings/main.c lends the command.
 ---@class searchlab.Host
 ---@field take_stdout fun(): file*
+---@field call_interruptibly fun(f: function, handler: function?): boolean, any
 ---@field has_terminal boolean whether standard error is one
 
 ---@class searchlab.Command
 ---@field summary string
 ---@field describe fun(parser: any) adds its arguments
----@field run fun(arguments: table, host: searchlab.Host): integer the exit status
+---@field run fun(arguments: table, host: searchlab.Host): integer, searchlab.Figures? the exit status
 
 local WRONG_CALL = 2
-local COMMANDS = { "solve", "compare", "check", "explore", "explain", "play", "run", "report", "exec", "list" }
+local COMMANDS = { "solve", "compare", "check", "explore", "explain", "play", "run", "report", "exec", "repl", "list" }
 
 ---@param name string
 ---@return searchlab.Command
@@ -69,7 +70,8 @@ local function run(words, host)
   end
   local ok, arguments =
     parser:pparse(words[1] == "help" and { words[2] or "--help", "--help" } or join_negatives(words))
-  if ok then return command(arguments.command).run(arguments, host) end
+  if ok and arguments.watch then return require "searchlab.cli.watch"(command(arguments.command), arguments, host) end
+  if ok then return (command(arguments.command).run(arguments, host)) end
   local topic = is_command and " " .. words[1] or ""
   error(("%s\nSee: searchlab%s --help"):format(arguments, topic), 0)
 end

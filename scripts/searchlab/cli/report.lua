@@ -1,5 +1,6 @@
 -- Pieces of the text that the commands print.
 local format = require "searchlab.format"
+local problems = require "searchlab.problem"
 
 local report = {}
 
@@ -71,6 +72,18 @@ function report.film(frames)
   return table.concat(strips, "\n")
 end
 
+---@param problem searchlab.Problem
+---@param result searchlab.Result
+---@return string
+function report.path(problem, result)
+  local frames = {}
+  for index, state in ipairs(result.states) do
+    local caption = index == 1 and "start" or ("%d. %s"):format(index - 1, result.moves[index - 1])
+    frames[index] = { caption = caption, picture = problems.show(problem, state) }
+  end
+  return report.film(frames)
+end
+
 ---A visitor for `tree.walk` that gives `visit` the branches to draw before each node.
 ---@param visit fun(node: any, branches: string): boolean
 ---@return fun(node: any, depth: integer, is_last: boolean): boolean
@@ -134,6 +147,20 @@ function report.figures(run, rows)
   table.insert(rows, { "memory", ("%.1f MiB"):format(run.memory_mb) })
   table.insert(rows, { "engine", run.engine .. (run.engine_reason and (" (%s)"):format(run.engine_reason) or "") })
   return report.columns(rows, "  ")
+end
+
+---What --watch compares from one run to the next.
+---@param result searchlab.Result
+---@param prefix string for each name
+---@param all searchlab.Figures to add to
+---@return searchlab.Figures
+function report.add_watched(result, prefix, all)
+  if result.status ~= "solved" then table.insert(all, { prefix .. "status", result.status }) end
+  for _, name in ipairs { "cost", "value", "fitness", result.expanded and "expanded" or "evaluations" } do
+    if result[name] then table.insert(all, { prefix .. name, result[name] }) end
+  end
+  table.insert(all, { prefix .. "seconds", tonumber(("%.2g"):format(result.seconds - result.setup_seconds)) })
+  return all
 end
 
 return report

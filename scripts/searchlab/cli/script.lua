@@ -36,6 +36,11 @@ function script.describe(parser, has_flag, is_interactive)
   parser:usage(("Usage: searchlab %s <script> [<name=value> ...] [<options>]"):format(parser._name))
 end
 
+---@param parser any
+function script.describe_watch(parser)
+  parser:flag("--watch", "Run again whenever the script, a module of it or a file that it reads is saved.")
+end
+
 ---@param flags string[] each a list with commas
 ---@return string[]
 function script.split(flags)

@@ -76,8 +76,20 @@ local function describe(problem, checked)
     rows[2] and report.columns(rows) .. "\n" or "",
     claims[1] and report.columns(claims) .. "\n" or "",
     scope,
-    "\n",
+    (rows[2] or claims[1]) and "\n" or " There is no heuristic or claim to check.\n",
   }
+end
+
+---@param checked searchlab.Checked
+---@return searchlab.Figures
+local function figures_of(checked)
+  local figures = { { "states", checked.states } }
+  for name, verdict in ordered.pairs(checked.heuristics) do
+    table.insert(figures, { name .. ": admissible", word_for(verdict.admissible) })
+    table.insert(figures, { name .. ": consistent", word_for(verdict.consistent) })
+    table.insert(figures, { name .. ": informedness", verdict.informedness or "-" })
+  end
+  return figures
 end
 
 ---@type searchlab.Command
@@ -92,6 +104,7 @@ return {
       parser,
       function(option) return option.name == "max_states" or option.is_common and option.name ~= "algorithm" end
     )
+    script.describe_watch(parser)
   end,
 
   run = function(arguments, host)
@@ -105,6 +118,6 @@ return {
     else
       output:write(describe(problem, checked))
     end
-    return checked.status == "solved" and 0 or 1
+    return checked.status == "solved" and 0 or 1, figures_of(checked)
   end,
 }

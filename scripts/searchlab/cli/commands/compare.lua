@@ -19,6 +19,9 @@ local USUAL = {
   optimization = { "genetic", "annealing", "hill_climbing", "differential_evolution" },
 }
 
+local PAIRS = { reduction = "dfs,aostar", game = "minimax,alphabeta", optimization = "genetic,annealing" }
+local MOST_VIEWED = 3
+
 ---Those that were named; or else the usual ones and any that the script registered, as far as they can be used.
 ---@param problem searchlab.Problem
 ---@param named string[]
@@ -45,6 +48,19 @@ local function choose_heuristics(problem, named)
   local names = ordered.keys(problem.heuristics or {})
   if type(problem.heuristic) == "function" then table.insert(names, 1, "default") end
   return names[1] and names or { false }
+end
+
+---A page has room for few runs, so by default it gets a blind one and an informed one, or the like.
+---@param problem searchlab.Problem
+---@param arguments table
+local function narrow_for_viewing(problem, arguments)
+  local is_informed = problem.heuristic or problem.heuristics
+  local pair = PAIRS[problems.kind(problem)] or is_informed and "bfs,astar" or "dfs,ucs"
+  arguments.algorithm[1] = arguments.algorithm[1] or script.split(arguments.heuristic)[2] and "astar" or pair
+  arguments.heuristic[1] = arguments.heuristic[1]
+    or type(problem.heuristic) == "string" and problem.heuristic
+    or choose_heuristics(problem, {})[1]
+    or nil
 end
 
 ---The options of each run. One that only some of the algorithms take goes to those.
@@ -156,6 +172,8 @@ return {
         return script.is_for_solving(option) and option.name ~= "algorithm" and option.name ~= "heuristic"
       end
     )
+    parser:option("--view", "Write a page that plays two or three of the runs side by side."):argname "<file.html>"
+    script.describe_watch(parser)
   end,
 
   run = function(arguments, host)
@@ -164,10 +182,19 @@ return {
       shared.max_evaluations = shared.max_evaluations or DEFAULT_EVALUATIONS
     end
     shared.max_seconds = shared.max_seconds or DEFAULT_SECONDS
-    local results, is_interrupted = {}, false
-    for index, run in ipairs(plan_runs(problem, arguments, shared)) do
-      local result = progress.run(solve.run, plan.solve(problem, run), host)
-      result.heuristic, results[index] = run.heuristic, result
+    local view = arguments.view and require "searchlab.cli.view"
+    if view then
+      view.check_paths(arguments)
+      narrow_for_viewing(problem, arguments)
+    end
+    local runs, results, scenes, figures, is_interrupted = plan_runs(problem, arguments, shared), {}, {}, {}, false
+    if view and #runs > MOST_VIEWED then
+      errors.raise("--view has room for %d runs, not %d; name fewer, as in -a bfs,astar", MOST_VIEWED, #runs)
+    end
+    for index, run in ipairs(runs) do
+      local result, scene = progress.run(view and view.run or solve.run, plan.solve(problem, run), host)
+      result.heuristic, results[index], scenes[index] = run.heuristic, result, scene
+      report.add_watched(result, table.concat({ run.algorithm, run.heuristic }, " ") .. ": ", figures)
       result.actions, result.states, result.closest, result.tree = nil, nil, nil, nil
       is_interrupted = result.limit == "interrupt"
       if is_interrupted then break end
@@ -177,6 +204,7 @@ return {
     else
       output:write(DESCRIBERS[problems.kind(problem)](results))
     end
-    return is_interrupted and 1 or 0
+    if view then view.write(arguments, scenes) end
+    return is_interrupted and 1 or 0, figures
   end,
 }

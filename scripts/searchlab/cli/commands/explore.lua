@@ -101,15 +101,21 @@ return {
           or option.is_common and option.name ~= "algorithm"
       end
     )
+    parser:option("--dot", "Write every state and move for Graphviz."):argname "<file.dot>"
   end,
 
   run = function(arguments, host)
     local problem, options, output = script.open(arguments, host)
+    local view = arguments.dot and require "searchlab.cli.view"
+    if view then view.check_paths(arguments) end
     local census = progress.run(solve.run_exploring, solve.plan_exploring(problem, options), host)
     if arguments.json then
       require("searchlab.json").write(output, census)
     else
       output:write(describe(problem, census))
+    end
+    if view and census.limit ~= "interrupt" then
+      view.write(arguments, { require("searchlab.cli.view.paths").whole_space(problem, options, census) })
     end
     return census.limit and 1 or 0
   end,

@@ -23,18 +23,6 @@ local COUNTERS = {
   "restarts",
 }
 
----@param problem searchlab.Problem
----@param result searchlab.Result
----@return string
-local function film(problem, result)
-  local frames = {}
-  for index, state in ipairs(result.states) do
-    local caption = index == 1 and "start" or ("%d. %s"):format(index - 1, result.moves[index - 1])
-    frames[index] = { caption = caption, picture = problems.show(problem, state) }
-  end
-  return report.film(frames)
-end
-
 ---A subtree that is shared is drawn the first time only.
 ---@param problem searchlab.Problem
 ---@param root searchlab.Tree
@@ -88,7 +76,7 @@ local function solution(problem, result)
     local line = result.moves[1] and "The line expected: " .. table.concat(result.moves, ", ") .. "\n" or ""
     return problems.show(problem, result.states[1]):gsub("\n$", "") .. "\n\n" .. line
   end
-  if result.states then return film(problem, result) .. "\n" end
+  if result.states then return report.path(problem, result) .. "\n" end
   if not (closest and closest.moves[1]) then return "" end
   local caption = ("The closest state, %s from the start:"):format(report.count(#closest.moves, "move"))
   return report.film { { caption = caption, picture = problems.show(problem, closest.states[#closest.states]) } }
@@ -150,6 +138,9 @@ return {
       "Show each step: the node, its children, OPEN and CLOSED. "
         .. "For a game, show the tree; for an optimization, the generations."
     )
+    parser:option("--view", "Write a page that plays the search."):argname "<file.html>"
+    parser:option("--dot", "Write the search's tree for Graphviz."):argname "<file.dot>"
+    script.describe_watch(parser)
   end,
 
   run = function(arguments, host)
@@ -172,8 +163,14 @@ return {
     local run = (not arguments.trace or problem.genome) and solve.run
       or games.is_game(problem) and run_traced_game
       or run_traced
+    local view = (arguments.view or arguments.dot) and require "searchlab.cli.view"
+    if view and run ~= solve.run then errors.raise "--trace shows the same as --view and --dot; give one or the other" end
+    if arguments.dot and problem.genome then errors.raise "an optimization has no tree for --dot; --view plots it" end
+    if view then view.check_paths(arguments) end
     if run == run_traced_game then options.algorithm = options.algorithm or "alphabeta" end
-    local result, steps = progress.run(run, plan.solve(problem, options), host)
+    local result, steps = progress.run(view and view.run or run, plan.solve(problem, options), host)
+    local scene = view and steps
+    steps = not view and steps or nil
     if arguments.json then
       result.trace, result.tree = steps, result.tree and tree_for_json(result)
       require("searchlab.json").write(output, result)
@@ -187,6 +184,7 @@ return {
     else
       output:write(solution(problem, result), verdict(problem, result), "\n", figures(result))
     end
-    return result.status == "solved" and 0 or 1
+    if view then view.write(arguments, { scene }) end
+    return result.status == "solved" and 0 or 1, report.add_watched(result, "", {})
   end,
 }
