@@ -142,7 +142,9 @@ function spec.test_an_inner_solve_keeps_to_the_outer_limits()
   local inner = support.endless()
   local outer = support.endless { valid = function() return lab.solve(inner, { engine = "lua" }) end }
   assert_limit(lab.solve(outer, { max_seconds = 0.05 }), "seconds")
-  assert_limit(lab.solve(outer, { max_memory_mb = 2 }), "memory")
+  local cramped = lab.solve(outer, { max_memory_mb = 2, max_seconds = 20 })
+  assert_limit(cramped, "memory")
+  lu.assertEquals(cramped.expanded, 0) -- it does not go on with what the inner one failed to find
   assert_limit(lab.solve(outer, { max_expanded = 100 }), "expanded")
 end
 

@@ -84,7 +84,9 @@ void budget_set_pause(Budget *budget, uint64_t expanded, double time) {
 static void leave_outer(Budget *budget) {
   Budget *outer = budget->outer;
   budget_refund(outer, budget->memory_used);
-  if (budget->is_setting_up && budget->stop == STOP_MEMORY) budget_stop(outer, STOP_MEMORY);
+  bool is_outers_limit = budget->is_setting_up || budget->is_cramped;
+  if (is_outers_limit && budget->stop == STOP_MEMORY) budget_stop(outer, STOP_MEMORY);
+  budget->is_cramped = false;
   if (outer->limits.expanded == UINT64_MAX || budget->is_setting_up) return;
   uint64_t spent = *budget->expanded - budget->expanded_when_nested;
   if (budget->stop == STOP_EXPANDED && *budget->expanded < budget->own_limit) budget_stop(outer, STOP_EXPANDED);
@@ -106,7 +108,9 @@ void budget_nest(Budget *budget, Budget *outer) {
 }
 
 bool budget_has_room(Budget *budget, size_t bytes) {
-  if (budget->outer && !budget_has_room(budget->outer, bytes)) return false;
+  bool is_cramped = budget->outer && !budget_has_room(budget->outer, bytes);
+  if (!budget->stop) budget->is_cramped = is_cramped;
+  if (is_cramped) return false;
   if (!budget->limits.memory) {
     if (budget->memory_used <= SURELY_FREE && bytes <= SURELY_FREE - budget->memory_used) return true;
     budget->limits.memory = budget->memory_used + machine_free_memory() / 5 * 4;

@@ -38,6 +38,7 @@ typedef struct Budget {
   struct Budget *outer;                   /* optional: the run that this one is nested in, whose limits hold too */
   const uint64_t *expanded;               /* the run's count; needed only for nesting */
   bool is_setting_up;                     /* for the outer run, whose expansions these are therefore not */
+  bool is_cramped; /* the outer one refused its last request for memory, and so must stop if it does */
   uint64_t own_limit, expanded_when_nested;
   void (*report)(void *reader); /* optional: called a few times a second */
   void *reader;
