@@ -193,6 +193,12 @@ function spec.test_a_whole_float_is_the_same_state()
   lu.assertEquals(support.on_both(problem, { start = 3.0, heuristic = h }, { may_replay = true }).cost, 4)
 end
 
+function spec.test_a_start_that_is_not_valid_is_no_dead_end()
+  local problem = ring { valid = function(n) return n ~= 0 end }
+  local h = lab.pattern_database(problem, { abstract = identity })
+  lu.assertEquals(support.on_both(problem, { heuristic = h }, { may_replay = true }).cost, 7)
+end
+
 function spec.test_an_abstraction_that_raises_a_cost_is_an_error()
   local puzzle = lab.load("pancakes", { stack = { 2, 5, 1, 4, 3 } })
   puzzle.cost = function(s, count) return s[1] + s[count] end

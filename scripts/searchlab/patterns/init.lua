@@ -164,8 +164,12 @@ function patterns.cost_of(self, state)
   local cost = found and found.handle:look_up(found.shape.layout, state)
   if cost then return cost end
   self:check_abstraction(state)
-  cost = found and (found.handle:look_up(found.shape.layout, with_integers(state)) or found.is_whole and math.huge)
+  cost = found and found.handle:look_up(found.shape.layout, with_integers(state))
   if cost then return cost end
+  if found and found.is_whole then -- a start need not be valid, and then no move from the goals' side comes to it
+    local valid = self.problem.valid
+    return valid and not valid(plain.copy(state)) and 0 or math.huge
+  end
   self:build(state)
   return patterns.cost_of(self, state)
 end
