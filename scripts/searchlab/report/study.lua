@@ -103,7 +103,9 @@ end
 
 ---@param row table
 local function trim(row)
-  row.moves, row.best, row.decoded, row.improvements, row.inputs, row.options, row.params = nil
+  for _, field in ipairs { "moves", "best", "decoded", "improvements", "inputs", "options", "params" } do
+    row[field] = nil
+  end
 end
 
 ---@param path string of a folder of results

@@ -7,7 +7,7 @@ local rows = require "searchlab.suite.rows"
 local slurm = require "searchlab.suite.slurm"
 
 ---A line of runs.jsonl.
----@class searchlab.Row: searchlab.Result
+---@class searchlab.Row: searchlab.Result, searchlab.RowHead
 ---@field run_id string
 ---@field key string
 ---@field inputs table<string, string>
