@@ -5,7 +5,7 @@ local lpeg = require "lpeg"
 
 local sheet = {}
 
----@class searchlab.Row
+---@class searchlab.SheetRow
 ---@field [integer] string
 ---@field line integer
 
@@ -30,7 +30,7 @@ end
 ---@param text searchlab.Text
 ---@param separator string
 ---@param most_rows number
----@return searchlab.Row[]
+---@return searchlab.SheetRow[]
 ---@return integer? line of a quote that is wrong
 local function read_rows(text, separator, most_rows)
   local pattern, rows, at, line = row_pattern(separator), {}, text.at, text.number + 1
@@ -76,7 +76,7 @@ local function choose_separator(text)
   return best
 end
 
----@param rows searchlab.Row[]
+---@param rows searchlab.SheetRow[]
 local function drop_empty_columns(rows)
   local is_used = {}
   for _, row in ipairs(rows) do
@@ -98,14 +98,14 @@ end
 
 ---@class searchlab.Sheet
 ---@field text searchlab.Text
----@field rows searchlab.Row[] below any title and header
----@field header searchlab.Row?
+---@field rows searchlab.SheetRow[] below any title and header
+---@field header searchlab.SheetRow?
 ---@field separator string
 ---@field mark string|false|nil the decimal one
 local Sheet = {}
 Sheet.__index = Sheet
 
----@param row searchlab.Row
+---@param row searchlab.SheetRow
 ---@param message string
 ---@param ... any
 ---@return any # never
@@ -135,7 +135,7 @@ function Sheet:decimal_mark(column)
   end
 end
 
----@param row searchlab.Row
+---@param row searchlab.SheetRow
 ---@param column integer
 ---@param what string
 ---@return number
@@ -165,7 +165,7 @@ function Sheet:number(row, column, what)
   return number --[[@as number]]
 end
 
----@param row searchlab.Row
+---@param row searchlab.SheetRow
 ---@param column integer
 ---@return string
 function Sheet:name(row, column)
