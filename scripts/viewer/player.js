@@ -9,6 +9,7 @@ const panels = scenes.map((scene) => new Panel(scene, scenes, camera));
 const longestSearch = Math.max(...scenes.map((scene) => scene.search_steps));
 const longestReplay = Math.max(...scenes.map((scene) => scene.steps.length - scene.search_steps));
 const lastPosition = Math.max(longestSearch + longestReplay - 1, 0);
+const NAMES_IN_A_TREE = { OPEN: "under way", CLOSED: "valued" };
 const ZOOM_STEP = 1.4;
 let position = 0;
 let timer = null;
@@ -89,7 +90,7 @@ function showLegend() {
   const used = new Set(scenes.flatMap((scene) => scene.steps.flatMap((step) => step.nodes.map(([, look]) => look))));
   const looks = scenes[0].history ? Object.values(SERIES) : Object.keys(LOOKS).filter((look) => used.has(look)).map((look) => LOOKS[look]);
   for (const { name, fill, line } of looks) {
-    const key = element("span", "", name);
+    const key = element("span", "", scenes[0].steps[0]?.open ? name : (NAMES_IN_A_TREE[name] ?? name));
     Object.assign(key.style, { background: fill, borderColor: line });
     byId("legend").append(key);
   }

@@ -64,7 +64,9 @@ function paintNode(context, scene, node, now, isFocus) {
 
 // Returns where its label belongs.
 function paintEdge(context, style, [x1, y1], [x2, y2], target, scale) {
-  const [bendX, bendY] = [(x1 + x2) / 2 + (y1 - y2) * style.bend, (y1 + y2) / 2 + (x2 - x1) * style.bend];
+  const isLevel = target && Math.abs(y2 - y1) < 1; // so that it must go below the nodes between
+  const dip = isLevel ? scale * target.height * 1.3 + Math.abs(x2 - x1) * 0.12 : (x2 - x1) * style.bend;
+  const [bendX, bendY] = [(x1 + x2) / 2 + (y1 - y2) * style.bend, (y1 + y2) / 2 + dip];
   const angle = Math.atan2(y2 - bendY, x2 - bendX);
   const [across, down] = [Math.cos(angle), Math.sin(angle)];
   const inside = target ? (scale * Math.min(target.width / Math.abs(across), target.height / Math.abs(down))) / 2 : 0;
@@ -83,6 +85,7 @@ function paintEdge(context, style, [x1, y1], [x2, y2], target, scale) {
   context.moveTo(tipX, tipY);
   for (const turn of [-0.4, 0.4]) context.lineTo(tipX - length * Math.cos(angle + turn), tipY - length * Math.sin(angle + turn));
   context.fill();
+  if (isLevel) return [(x1 + 2 * bendX + tipX) / 4, (y1 + 2 * bendY + tipY) / 4];
   const back = Math.min((24 * scale) / Math.max(Math.abs(down), 0.3), Math.hypot(tipX - x1, tipY - y1) / 3);
   return [tipX - across * back, tipY - down * back];
 }

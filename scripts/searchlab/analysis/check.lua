@@ -261,7 +261,7 @@ function check.run(self)
     limit = examine(self, plan_sample(self), checked, true)
   end
   if limit then
-    checked.status, checked.limit = "limit", limit
+    checked.status, checked.limit = checked.status == "failed" and "failed" or "limit", limit
   end
   checked.seconds = runtime.clock() - self.started
   return checked

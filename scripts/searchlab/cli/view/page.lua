@@ -32,7 +32,7 @@ local function nodes_of(scene)
     for _, line in ipairs(lines or {}) do
       width = math.max(width, (utf8.len(line) or #line) * LETTER_WIDTH + 14)
     end
-    width, height = math.max(width, (captions[id] or 0) * 7 + 10), height + CAPTION_HEIGHT
+    width, height = math.max(width, (captions[id] or 0) * 7.3 + 14), height + CAPTION_HEIGHT
     if node.state == nil then
       width, height = JOINT_SIZE, JOINT_SIZE
     end
