@@ -65,4 +65,6 @@ return lab.problem {
   label = function(s, from, gap) return ("%s from %d to %d"):format(s[from], from, gap) end,
 
   show = function(s) return table.concat(s) end,
+
+  draw = function(s) return { rows = { table.concat(s) }, colors = { B = "#444444", W = "#e4e4e4" } } end,
 }

@@ -42,4 +42,12 @@ return lab.problem {
     end
     return ("%s %d"):format(table.concat(faces), s.turns_left)
   end,
+
+  draw = function(s)
+    local points = {}
+    for coin, is_heads in ipairs(s.coins) do
+      points[coin] = { coin, 1, color = is_heads and "#e69f00" or "#0072b2", text = is_heads and "H" or "T" }
+    end
+    return { points = points, cells = { { #points + 1, 1, color = "white", text = tostring(s.turns_left) } } }
+  end,
 }

@@ -149,4 +149,16 @@ return lab.game {
     end
     return table.concat(lines, "\n")
   end,
+
+  draw = function(s)
+    local first, points = s.count % 2 == 0 and s.mine or s.mine ~ s.all, {}
+    for column = 1, 7 do
+      for row = 1, 6 do
+        local cell = 1 << 7 * (column - 1) + row - 1
+        local color = first & cell ~= 0 and "#d55e00" or s.all & cell ~= 0 and "#0072b2" or "#e4e4e4"
+        table.insert(points, { column, 7 - row, color = color })
+      end
+    end
+    return { points = points }
+  end,
 }

@@ -57,6 +57,21 @@ XL 6L 6F 5F 5R 7R 7B XB
       6D 5D
       XD 7D]]
 
+local COLORS = { U = "#e4e4e4", D = "#f0e442", F = "#009e73", B = "#0072b2", R = "#d55e00", L = "#cc79a7" }
+
+---A sticker is shown by the face that it belongs on.
+---@param s Cube
+---@return string
+local function show(s)
+  local function sticker(digit, face)
+    local place = tonumber(digit)
+    if not place then return face end
+    local side = (PLACES[place]:find(face) - 1 - s.twist[place]) % 3 + 1
+    return PLACES[s.corner[place]]:sub(side, side)
+  end
+  return (NET:gsub("(%w)(%u)", sticker):gsub("      ", "    "))
+end
+
 local puzzle = lab.problem {
   start = start,
   goal = solved(),
@@ -73,15 +88,14 @@ local puzzle = lab.problem {
 
   label = function(_, face, quarters) return face.name .. SUFFIXES[quarters] end,
 
-  -- A sticker is shown by the face that it belongs on.
-  show = function(s)
-    local function sticker(digit, face)
-      local place = tonumber(digit)
-      if not place then return face end
-      local side = (PLACES[place]:find(face) - 1 - s.twist[place]) % 3 + 1
-      return PLACES[s.corner[place]]:sub(side, side)
+  show = show,
+
+  draw = function(s)
+    local rows = {}
+    for row in show(s):gmatch "[^\n]+" do
+      rows[#rows + 1] = row:gsub("(.) ", "%1")
     end
-    return (NET:gsub("(%w)(%u)", sticker):gsub("      ", "    "))
+    return { rows = rows, colors = COLORS }
   end,
 }
 

@@ -85,4 +85,14 @@ return lab.problem {
   label = function(_, direction) return direction.name end,
 
   show = function(s) return (("%d%d%d\n%d%d%d\n%d%d%d"):format(table.unpack(s)):gsub("0", "_")) end,
+
+  -- A tile that is home is blue.
+  draw = function(s)
+    local cells, goal = {}, board(p.goal)
+    for cell, tile in ipairs(s) do
+      local x, y, color = (cell - 1) % 3 + 1, (cell - 1) // 3 + 1, tile == goal[cell] and "#0072b2" or "#e69f00"
+      cells[cell] = tile == BLANK and { x, y, color = "#e4e4e4" } or { x, y, color = color, text = tostring(tile) }
+    end
+    return { cells = cells }
+  end,
 }

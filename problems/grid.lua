@@ -151,6 +151,9 @@ local HEURISTICS = {
 
 local LARGEST_DRAWN = 20
 
+local COLORS = { ["@"] = "#444444", O = "#444444", T = "#444444", W = "#999999" }
+local terrain -- the picture of the map, made when it is first drawn
+
 return lab.problem {
   start = read_place("from", free_cells[1]),
   goal = read_place("to", free_cells[#free_cells]),
@@ -172,5 +175,10 @@ return lab.problem {
     local rows = table.move(map.rows, 1, map.height, 1, {})
     rows[s.y + 1] = rows[s.y + 1]:sub(1, s.x) .. "*" .. rows[s.y + 1]:sub(s.x + 2)
     return table.concat(rows, "\n")
+  end,
+
+  draw = function(s)
+    terrain = terrain or { rows = map.rows, colors = COLORS }
+    return { map = terrain, points = { { s.x + 1, s.y + 1, color = "#d55e00" } } }
   end,
 }

@@ -54,6 +54,20 @@ local puzzle = lab.problem {
     end
     return table.concat(pegs, " ")
   end,
+
+  draw = function(s)
+    local cells, heights, spacing = {}, {}, p.discs + 2
+    for peg = 1, p.pegs do
+      table.insert(cells, { peg * spacing, -p.discs / 2, width = 0.4, height = p.discs + 1, color = "#999999" })
+      table.insert(cells, { peg * spacing, 0.75, width = spacing, height = 0.5, color = "#444444" })
+    end
+    for disc = p.discs, 1, -1 do
+      local peg, color = s[disc], disc % 2 == 0 and "#0072b2" or "#e69f00"
+      heights[peg] = (heights[peg] or 0) + 1
+      table.insert(cells, { peg * spacing, 1 - heights[peg], width = disc + 0.5, color = color })
+    end
+    return { cells = cells }
+  end,
 }
 
 ---Every disc that is not under the largest must move. If that is still on peg 1, they all must, the others twice.

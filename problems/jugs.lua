@@ -47,4 +47,20 @@ return lab.problem {
   end,
 
   show = function(s) return "(" .. table.concat(s, ", ") .. ")" end,
+
+  -- Each jug is as tall as its size, and stands on y = 0.
+  draw = function(s)
+    local cells, width = {}, math.max(table.unpack(p.sizes)) / 2
+    for jug, size in ipairs(p.sizes) do
+      local x, litres = 1.25 * width * jug, s[jug]
+      table.insert(cells, { x, -size / 2, width = width, height = size, color = "#e4e4e4" })
+      if litres > 0 then
+        table.insert(
+          cells,
+          { x, -litres / 2, width = width, height = litres, color = "#0072b2", text = tostring(litres) }
+        )
+      end
+    end
+    return { cells = cells }
+  end,
 }

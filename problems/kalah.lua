@@ -86,4 +86,19 @@ return lab.game {
       s.pits[STORES[1]]
     )
   end,
+
+  draw = function(s)
+    local cells = {}
+    for player, color in ipairs { "#d55e00", "#0072b2" } do
+      for house = 1, HOUSES + 1 do
+        local x, text = player == 1 and house + 1 or HOUSES + 2 - house, tostring(s.pits[pit_of(player, house)])
+        local is_store = house > HOUSES
+        table.insert(
+          cells,
+          { x, is_store and 1.5 or 3 - player, height = is_store and 2 or 1, color = color, text = text }
+        )
+      end
+    end
+    return { cells = cells }
+  end,
 }

@@ -120,4 +120,18 @@ return lab.problem {
     end
     return table.concat(picture, "", cell_at(1, 1), cell_at(HEIGHT, WIDTH))
   end,
+
+  draw = function(s)
+    local cells = { { (WIDTH + 1) / 2, (HEIGHT + 1) / 2, width = WIDTH, height = HEIGHT, color = "#e4e4e4" } }
+    for kind, color in ipairs { "#e69f00", "#009e73", "#0072b2", "#d55e00" } do
+      local width, height = 2 - kind % 2, (kind + 1) // 2
+      for cell = cell_at(1, 1), cell_at(HEIGHT, WIDTH) do
+        if s[kind] >> cell & 1 == 1 then
+          local x, y = cell % STRIDE + (width - 1) / 2, cell // STRIDE + (height - 1) / 2
+          table.insert(cells, { x, y, width = width - 0.1, height = height - 0.1, color = color })
+        end
+      end
+    end
+    return { cells = cells }
+  end,
 }

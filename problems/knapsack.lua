@@ -71,5 +71,23 @@ return lab.optimization {
     return ("items %s: profit %s, weight %s of %s"):format(table.concat(taken, " "), profit, weight, capacity)
   end,
 
+  -- The items lie along the sack, each as long as it is heavy, and with its profit on it.
+  draw = function(x)
+    local height, load = capacity / 4, 0
+    local cells = { { capacity / 2, 0, width = capacity, height = 1.3 * height, color = "#e4e4e4" } }
+    for i, item in ipairs(items) do
+      if x[i] == 1 then
+        load = load + item.weight
+        local color = load > capacity and "#d55e00" or #cells % 2 == 0 and "#56b4e9" or "#0072b2"
+        local text = tostring(item.profit)
+        table.insert(
+          cells,
+          { load - item.weight / 2, 0, width = item.weight, height = height, color = color, text = text }
+        )
+      end
+    end
+    return { cells = cells }
+  end,
+
   defaults = { selection = "everyone", competition = 1, elite = 0 },
 }

@@ -23,6 +23,17 @@ local DIRECTIONS = {
   { name = "west", dx = -1, dy = 0 },
 }
 
+local map -- made when it is first drawn
+
+---@return searchlab.Picture
+local function draw_map()
+  local rows = {}
+  for row in p.rows:upper():gmatch "[^/\r\n]+" do
+    table.insert(rows, row)
+  end
+  return { rows = rows, colors = { ["#"] = "#444444", G = "#009e73" } }
+end
+
 return lab.problem {
   start = start,
   goal = goal,
@@ -44,4 +55,9 @@ return lab.problem {
   label = function(_, direction) return direction.name end,
 
   show = function(s) return ("(%d, %d)"):format(s.x, s.y) end,
+
+  draw = function(s)
+    map = map or draw_map()
+    return { map = map, points = { { s.x, s.y, color = "#d55e00" } } }
+  end,
 }

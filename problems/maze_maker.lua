@@ -23,6 +23,20 @@ local function maze_of(x)
   }
 end
 
+---@param x integer[]
+---@return string
+local function show(x)
+  local picture = {}
+  for cell, wall in ipairs(x) do
+    picture[cell] = wall == 1 and "#" or " "
+  end
+  for _, cell in ipairs(lab.solve(maze_of(x)).states or {}) do
+    picture[cell] = "."
+  end
+  picture[1], picture[EXIT] = "S", "E"
+  return (table.concat(picture):gsub(("."):rep(p.width), "|%0|\n"))
+end
+
 return lab.optimization {
   genome = lab.bits(EXIT),
   maximize = true,
@@ -36,16 +50,17 @@ return lab.optimization {
     return -maze.heuristic(trail[#trail])
   end,
 
-  show = function(x)
-    local picture = {}
-    for cell, wall in ipairs(x) do
-      picture[cell] = wall == 1 and "#" or " "
+  show = show,
+
+  draw = function(x)
+    local rows = {}
+    for row in show(x):gmatch "|(.-)|" do
+      table.insert(rows, row)
     end
-    for _, cell in ipairs(lab.solve(maze_of(x)).states or {}) do
-      picture[cell] = "."
-    end
-    picture[1], picture[EXIT] = "S", "E"
-    return (table.concat(picture):gsub(("."):rep(p.width), "|%0|\n"))
+    return {
+      rows = rows,
+      colors = { ["#"] = "#444444", [" "] = "#e4e4e4", ["."] = "#e69f00", S = "#0072b2", E = "#009e73" },
+    }
   end,
 
   defaults = { population = 40, generations = 150, crossover = "two_point" },

@@ -48,4 +48,20 @@ return lab.problem {
   label = function(s, m, c) return ("%dM %dC %s"):format(m, c, s.b == 1 and "over" or "back") end,
 
   show = function(s) return ("(%d, %d, %d)"):format(s.m, s.c, s.b) end,
+
+  -- The missionaries are above the cannibals, and the boat lies by one bank of the river.
+  draw = function(s)
+    local river, points = p.pairs + 1.5, {}
+    for person = 1, p.pairs do
+      table.insert(points, { person <= s.m and person or person + p.pairs + 2, 1, color = "#0072b2", text = "M" })
+      table.insert(points, { person <= s.c and person or person + p.pairs + 2, 2, color = "#d55e00", text = "C" })
+    end
+    return {
+      points = points,
+      cells = {
+        { river, 1.5, width = 2, height = 3, color = "#56b4e9" },
+        { river + 0.5 - s.b, 1.5, height = 0.6, color = "#444444" },
+      },
+    }
+  end,
 }

@@ -38,4 +38,15 @@ return lab.game {
   label = function(_, heap, taken) return ("%d from heap %d"):format(taken, heap) end,
 
   show = function(s) return table.concat(s.heaps, " ") end,
+
+  -- A row for each heap. The counters that have been taken are grey.
+  draw = function(s)
+    local points = {}
+    for heap, size in ipairs(s.heaps) do
+      for counter = 1, math.max(size, p.heaps[heap] or 0) do
+        table.insert(points, { counter, heap, color = counter <= size and "#0072b2" or "#e4e4e4" })
+      end
+    end
+    return { points = points }
+  end,
 }

@@ -17,4 +17,12 @@ return lab.optimization {
   end,
 
   show = function(x) return table.concat(x) end,
+
+  draw = function(x)
+    local bits, width, rows = table.concat(x), math.ceil(math.sqrt(#x)), {}
+    for first = 1, #bits, width do
+      table.insert(rows, bits:sub(first, first + width - 1))
+    end
+    return { rows = rows, colors = { ["0"] = "#e4e4e4", ["1"] = "#0072b2" } }
+  end,
 }

@@ -99,4 +99,17 @@ return lab.game {
     end
     return table.concat(lines, "\n")
   end,
+
+  draw = function(s)
+    local black, points = s.player == 1 and s.mine or s.theirs, {}
+    for square = 0, 63 do
+      if (s.mine | s.theirs) >> square & 1 == 1 then
+        table.insert(
+          points,
+          { square % 8 + 1, square // 8 + 1, color = black >> square & 1 == 1 and "black" or "white" }
+        )
+      end
+    end
+    return { cells = { { 4.5, 4.5, width = 8, height = 8, color = "#009e73" } }, points = points }
+  end,
 }

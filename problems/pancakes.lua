@@ -34,6 +34,15 @@ local puzzle = lab.problem {
 
   label = function(_, turned) return "flip " .. turned end,
   show = function(s) return table.concat(s, " ") end,
+
+  -- A pancake that is in its place is blue.
+  draw = function(s)
+    local cells = {}
+    for place, pancake in ipairs(s) do
+      cells[place] = { 0, place, width = pancake + 1, color = pancake == place and "#0072b2" or "#e69f00" }
+    end
+    return { cells = cells }
+  end,
 }
 
 ---Helmert's gap heuristic. Where two pancakes touch that should not, the spatula must go between them some time.

@@ -89,4 +89,13 @@ return lab.problem {
     end
     return table.concat(rows, "\n")
   end,
+
+  draw = function(s)
+    local points, slant = {}, p.board == "triangle" and 0.5 or 0
+    for index, place in ipairs(places) do
+      points[index] =
+        { place.column - slant * place.row, place.row, color = s[index] == 1 and "#0072b2" or "#e4e4e4" }
+    end
+    return { points = points }
+  end,
 }

@@ -56,5 +56,23 @@ return lab.optimization {
     return table.concat(rows, "\n")
   end,
 
+  -- A line joins queens that attack each other.
+  draw = function(x)
+    local points, lines, rising, falling = {}, {}, {}, {}
+    for row, column in ipairs(x) do
+      points[row] = { column, row, color = "#0072b2" }
+      for _, other in pairs { rising[row + column], falling[row - column] } do
+        table.insert(lines, { { x[other], other }, { column, row }, color = "#d55e00" })
+      end
+      rising[row + column], falling[row - column] = row, row
+    end
+    local middle = (#x + 1) / 2
+    return {
+      cells = { { middle, middle, width = #x, height = #x, color = "#e4e4e4" } },
+      lines = lines,
+      points = points,
+    }
+  end,
+
   defaults = { algorithm = "hill_climbing", max_evaluations = 10000 * p.n },
 }

@@ -106,4 +106,19 @@ return lab.problem {
     end
     return table.concat(picture):sub(1, -2)
   end,
+
+  draw = function(s)
+    local rows, cells = {}, {}
+    for row in board:gmatch(("."):rep(size)) do
+      rows[#rows + 1] = row:gsub("[^x]", ".")
+    end
+    for number, car in ipairs(cars) do
+      local first, middle = board:find(car.letter) - 1, s[number] + (car.length + 1) / 2
+      local cell = car.stride == 1 and { middle, first // size + 1, width = car.length - 0.1, height = 0.9 }
+        or { first % size + 1, middle, width = 0.9, height = car.length - 0.1 }
+      cell.color, cell.text = number == 1 and "#d55e00" or "#0072b2", car.letter
+      cells[number] = cell
+    end
+    return { rows = rows, colors = { x = "#444444", ["."] = "#e4e4e4" }, cells = cells }
+  end,
 }

@@ -261,4 +261,18 @@ return lab.problem {
     end
     return table.concat(rows, "\n")
   end,
+
+  -- Goals are blue, and a box turns green on one.
+  draw = function(s)
+    local cells, player = {}, floor[s.player]
+    for index, box in ipairs(s.boxes) do
+      cells[index] = { floor[box].x, floor[box].y, color = is_goal[box] and "#009e73" or "#e69f00" }
+    end
+    return {
+      rows = level.rows,
+      colors = { ["#"] = "#444444", ["."] = "#56b4e9", ["*"] = "#56b4e9", ["+"] = "#56b4e9" },
+      cells = cells,
+      points = { { player.x, player.y, color = "#d55e00" } },
+    }
+  end,
 }

@@ -109,4 +109,13 @@ return lab.game {
     end
     return ("%s %s %s\n%s %s %s\n%s %s %s"):format(table.unpack(marks))
   end,
+
+  draw = function(s)
+    local cells, colors, texts =
+      {}, { [EMPTY] = "#e4e4e4", [X] = "#d55e00", [O] = "#0072b2" }, { [X] = "X", [O] = "O" }
+    for cell, mark in ipairs(s) do
+      cells[cell] = { (cell - 1) % 3 + 1, (cell - 1) // 3 + 1, color = colors[mark], text = texts[mark] }
+    end
+    return { cells = cells }
+  end,
 }

@@ -210,6 +210,16 @@ local puzzle = lab.problem {
     end
     return table.concat(text):sub(1, -2)
   end,
+
+  -- A tile that is home is blue.
+  draw = function(s)
+    local squares = {}
+    for cell, tile in ipairs(s.tiles) do
+      local x, y, color = column_of(cell) + 1, row_of(cell) + 1, home[tile] == cell and "#0072b2" or "#e69f00"
+      squares[cell] = tile == 0 and { x, y, color = "#e4e4e4" } or { x, y, color = color, text = tostring(tile) }
+    end
+    return { cells = squares }
+  end,
 }
 
 -- Pattern databases. Each knows the fewest moves of its own tiles that bring those home, whatever the others are.

@@ -18,7 +18,7 @@ local function scatter(count)
     x[city], y[city] = dice % 1000, dice // 1000 % 1000
   end
   local function distance(a, b) return math.floor(math.sqrt((x[a] - x[b]) ^ 2 + (y[a] - y[b]) ^ 2) + 0.5) end
-  return { dimension = count, symmetric = true, distance = distance }
+  return { dimension = count, symmetric = true, distance = distance, x = x, y = y }
 end
 
 local map = p.file == "" and scatter(p.cities) or lab.read.tsplib(p.file)
@@ -200,6 +200,22 @@ local function inversion_delta(tour, i, j)
   return distance(before, tour[j]) + distance(tour[i], after) - distance(before, tour[i]) - distance(tour[j], after)
 end
 
+---North is up. A file of places on the globe gives the latitude first.
+---@param tour integer[]
+---@return searchlab.Picture
+local function draw(tour)
+  local east, north = map.x, map.y
+  if map.edge_weight_type == "GEO" then
+    east, north = north, east
+  end
+  local line, cities = { color = "#0072b2" }, {}
+  for at, city in ipairs(tour) do
+    line[at], cities[at] = { east[city], -north[city] }, { east[city], -north[city], color = "#444444" }
+  end
+  line[n + 1] = line[1]
+  return { lines = { line }, points = cities }
+end
+
 return lab.optimization {
   genome = lab.permutation(n),
   minimize = true,
@@ -215,6 +231,7 @@ return lab.optimization {
   improve = polish,
   neighbor = map.symmetric and { move = "inversion", delta = inversion_delta } or "shift",
   show = function(tour) return table.concat(tour, " ") end,
+  draw = map.x and draw or nil,
 
   -- Everyone breeds, and a child can replace only its own parent, so no one tour takes over too soon.
   defaults = {
