@@ -13,7 +13,8 @@ local ordered = require "searchlab.ordered"
 ---@field run fun(arguments: table, host: searchlab.Host): integer the exit status
 
 local WRONG_CALL = 2
-local COMMANDS = { "solve", "compare", "check", "explore", "explain", "play", "run", "report", "exec", "list" }
+local COMMANDS =
+  { "solve", "compare", "check", "explore", "explain", "play", "run", "report", "exec", "list", "new" }
 
 ---@param name string
 ---@return searchlab.Command
