@@ -14,7 +14,8 @@ local ordered = require "searchlab.ordered"
 ---@field run fun(arguments: table, host: searchlab.Host): integer, searchlab.Figures? the exit status
 
 local WRONG_CALL = 2
-local COMMANDS = { "solve", "compare", "check", "explore", "explain", "play", "run", "report", "exec", "repl", "list" }
+local COMMANDS =
+  { "solve", "compare", "check", "explore", "explain", "play", "run", "report", "exec", "repl", "list", "new" }
 
 ---@param name string
 ---@return searchlab.Command
