@@ -128,6 +128,18 @@ function spec.test_operators_strings_goal_tests_and_classes()
   lu.assertEquals(lab.pattern_database(mirrored, { abstract = identity })(1), 1)
 end
 
+function spec.test_an_abstraction_that_splits_a_class_needs_a_goal()
+  local pair = lab.problem {
+    start = { 3, 0 },
+    goal = { 0, 5 },
+    moves = function(s, add) return s[1] < 6 and add() end,
+    apply = function(s) s[1] = s[1] + 1 end,
+    canonical = table.sort,
+  }
+  local h = lab.pattern_database(pair, { abstract = function(s) s[1] = 0 end })
+  lu.assertErrorMsgContains("it may hide a goal", h, pair.start)
+end
+
 function spec.test_it_refuses_another_goal()
   local puzzle = lab.load "pancakes"
   for _, engine in ipairs { "lua", "native" } do

@@ -41,6 +41,13 @@ local function try_on_a_walk(database, abstraction)
     if real:is_goal(here) and not abstract:is_goal(image(here)) then
       reject("abstract hides that %s is a goal; give the database a 'goal' for abstract states", here)
     end
+    if not database:keeps_class_of(real:state(here)) then
+      reject(
+        "abstract tells %s from a state that canonical takes for the same, so it may hide a goal; "
+          .. "give the database a 'goal' for abstract states",
+        here
+      )
+    end
     for child, cost in abstract:successors(image(here)) do
       prices[child] = math.min(cost, prices[child] or cost)
     end

@@ -51,22 +51,37 @@ function Database:check_abstraction(made)
   if fault then errors.raise_at(errors.definition(self.abstract), "after abstract, %s", fault) end
 end
 
+---@param canonical function
+---@param s any which it may change
+---@return any
+local function class_of(canonical, s)
+  local class = canonical(s)
+  if class == nil then return s end
+  return class
+end
+
+---Only an abstraction that keeps classes together is sure to take all of a goal's class to the abstract goal's.
+---@param state any
+---@return boolean # true where that does not matter
+function Database:keeps_class_of(state)
+  local canonical = self.problem.canonical
+  if not canonical or self.goal ~= nil or self.goals[1] == nil then return true end
+  local relative = class_of(canonical, plain.copy(state))
+  if type(relative) ~= type(state) then return true end -- a key, and no state
+  return plain.equal(class_of(canonical, self:abstraction_of(state)), class_of(canonical, self:abstraction_of(relative)))
+end
+
 ---A goal state stands for its whole class, whose other members can only be recognised, not listed.
 ---@param canonical function
 ---@param goals any[] abstract
 ---@return function
 local function goal_by_class(canonical, goals)
-  local function class_of(s)
-    local class = canonical(s)
-    if class == nil then return s end
-    return class
-  end
   local classes = {}
   for index, goal in ipairs(goals) do
-    classes[index] = class_of(plain.copy(goal))
+    classes[index] = class_of(canonical, plain.copy(goal))
   end
   return function(s)
-    local class = class_of(s)
+    local class = class_of(canonical, s)
     for index = 1, #classes do
       if plain.equal(class, classes[index]) then return true end
     end
