@@ -1,35 +1,29 @@
 -- Runs every example in the docs. A block marked `lua file=NAME` is saved under that name. In a `console` block a
 -- line that starts with $ is run, and the lines below it must be what it prints, where ... stands for anything.
+local examples = require "examples"
 local lu = require "luaunit"
 local support = require "support"
 
 local spec = {}
 
-local function check_session(session, folder)
-  for command, expected in (session .. "$"):gsub("\n%$", "\n\0$"):gmatch "%$ ([^\n]*)\n([^%z]*)" do
-    local run = support.shell(command:gsub("^build/", "") .. " 2>&1", folder)
-    local pattern = expected:gsub("%p", "%%%0"):gsub("%%%.%%%.%%%.\n?", ".-")
-    if not run.out:find("^" .. pattern .. "$") then lu.assertEquals(run.out, expected) end
-  end
-end
-
 for page in support.shell("ls README.md docs/*.md").out:gmatch "%S+" do
   local text = support.read(page)
   local function check_page()
     local files = {}
-    for kind, body in text:gmatch "\n```(%l[^\n]*)\n(.-\n)```" do
+    for kind, body in examples.blocks(text) do
       local name = kind:match "^lua file=(.*)"
       if name then
         files[name] = body
         lu.assertStrContains(text, "searchlab %l+ " .. name:gsub("%p", "%%%0"), true, "no example runs " .. name)
       elseif kind == "console" then
-        check_session(body, support.folder(files))
+        examples.check_session(body, support.folder(files))
       else
         lu.assertStrMatches(body:gsub("make setup [^\n]*\n", ""), "") -- which is how these tests came to run
       end
     end
   end
-  if text:find "```" then spec["test_" .. page:gsub("%W", "_")] = check_page end
+  local is_ours = page ~= "docs/installing.md" -- which install_spec.lua runs
+  if is_ours and text:find "```" then spec["test_" .. page:gsub("%W", "_")] = check_page end
 end
 
 function spec.test_the_demo()

@@ -77,7 +77,8 @@ end
 ---@param words string[] from 0
 ---@param host searchlab.Host
 ---@return integer
-return function(words, host)
+local function main(_, words, host)
+  require("searchlab.libraries").name_when_missing()
   _G.pairs = ordered.pairs
   if host.has_terminal then require("searchlab.cli.progress").show_building() end
   local ok, result = xpcall(run, errors.locate, words, host)
@@ -87,3 +88,6 @@ return function(words, host)
   io.stderr:write("searchlab: ", errors.describe(result), "\n")
   return WRONG_CALL
 end
+
+-- bindings/main.c calls the module. The build makes the man page and the completions from its parser.
+return setmetatable({ new_parser = new_parser }, { __call = main })
