@@ -40,6 +40,7 @@ typedef struct Budget {
   unsigned holds;                         /* while there are any, its clock stands still */
   double held_since;
   bool is_setting_up; /* for the outer run, whose expansions these are therefore not */
+  bool is_cramped;    /* the outer one refused its last request for memory, and so must stop if it does */
   uint64_t own_limit, expanded_when_nested;
   void (*report)(void *reader); /* optional: called a few times a second */
   void *reader;
