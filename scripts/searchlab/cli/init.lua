@@ -70,7 +70,7 @@ local function run(words, host)
   end
   local ok, arguments =
     parser:pparse(words[1] == "help" and { words[2] or "--help", "--help" } or join_negatives(words))
-  if ok and arguments.watch then return require "searchlab.cli.watch"(command(arguments.command), arguments, host) end
+  if ok and arguments.watch then require "searchlab.cli.watch"(command(arguments.command), arguments, host) end
   if ok then return (command(arguments.command).run(arguments, host)) end
   local topic = is_command and " " .. words[1] or ""
   error(("%s\nSee: searchlab%s --help"):format(arguments, topic), 0)
