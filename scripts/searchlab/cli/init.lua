@@ -71,7 +71,7 @@ local function run(words, host)
   end
   local ok, arguments =
     parser:pparse(words[1] == "help" and { words[2] or "--help", "--help" } or join_negatives(words))
-  if ok and arguments.watch then return require "searchlab.cli.watch"(command(arguments.command), arguments, host) end
+  if ok and arguments.watch then require "searchlab.cli.watch"(command(arguments.command), arguments, host) end
   if ok then return (command(arguments.command).run(arguments, host)) end
   local topic = is_command and " " .. words[1] or ""
   error(("%s\nSee: searchlab%s --help"):format(arguments, topic), 0)
@@ -80,7 +80,8 @@ end
 ---@param words string[] from 0
 ---@param host searchlab.Host
 ---@return integer
-return function(words, host)
+local function main(_, words, host)
+  require("searchlab.libraries").name_when_missing()
   _G.pairs = ordered.pairs
   if host.has_terminal then require("searchlab.cli.progress").show_building() end
   local ok, result = xpcall(run, errors.locate, words, host)
@@ -90,3 +91,6 @@ return function(words, host)
   io.stderr:write("searchlab: ", errors.describe(result), "\n")
   return WRONG_CALL
 end
+
+-- bindings/main.c calls the module. The build makes the man page and the completions from its parser.
+return setmetatable({ new_parser = new_parser }, { __call = main })
