@@ -45,7 +45,7 @@ EMBEDDED := $(sort $(filter-out %.d.lua,$(shell find scripts/searchlab problems 
 OBJECTS := $(C_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 HELP_FILES := $(addprefix $(BUILD)/searchlab.,1 bash zsh fish)
 
-.PHONY: all setup setup-lint install install-module uninstall dist rock demo test test-slurm test-install sanitize \
+.PHONY: all setup setup-browser setup-lint install install-module uninstall dist rock demo test test-slurm test-install sanitize \
   lint format bench korf clean
 .DELETE_ON_ERROR:
 
@@ -80,6 +80,9 @@ $(HELP_FILES): $(BUILD)/searchlab.%: scripts/build/help.lua $(BUILD)/searchlab
 
 setup:
 	@scripts/build/install-packages $(PACKAGES)
+
+setup-browser:
+	@scripts/build/install-packages chromium fonts-dejavu-core
 
 setup-lint: setup
 	@scripts/build/install-packages $(LINT_PACKAGES)

@@ -179,6 +179,6 @@ return lab.problem {
 
   draw = function(s)
     terrain = terrain or { rows = map.rows, colors = COLORS }
-    return { map = terrain, points = { { s.x + 1, s.y + 1, color = "#d55e00" } } }
+    return { map = terrain, points = { { s.x + 1, s.y + 1, color = "#d55e00", text = s.x .. "," .. s.y } } }
   end,
 }

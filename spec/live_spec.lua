@@ -63,11 +63,16 @@ show(p)
 end
 
 function spec.test_on_a_terminal_it_completes_remembers_and_survives_ctrl_c()
-  local keys = [[await '>' 1; printf 'lab.vers\t\n'; await '"0' 1; printf 'print(6 * 7) while true do end\n'; await 42 1
+  local keys =
+    [[await '>' 1; printf 'lab.vers\t\n'; await '"0' 1; printf 'print(6 * 7) while true do end\n'; await 42 1
     printf '\003'; await interrupted 1; printf '\033[A\033[A\n'; await '"0' 2; printf '\004']]
   local folder = support.folder { log = "" }
-  local line = "%s{ %s; } | SEARCHLAB_CACHE=$PWD/cache timeout 60 script -qfc 'exec searchlab repl' log >/dev/null; cat cache/history"
-  lu.assertEquals(support.shell(line:format(AWAIT, keys), folder).out, "lab.version\nprint(6 * 7) while true do end\nlab.version\n")
+  local line =
+    "%s{ %s; } | SEARCHLAB_CACHE=$PWD/cache timeout 60 script -qfc 'exec searchlab repl' log >/dev/null; cat cache/history"
+  lu.assertEquals(
+    support.shell(line:format(AWAIT, keys), folder).out,
+    "lab.version\nprint(6 * 7) while true do end\nlab.version\n"
+  )
 end
 
 return spec

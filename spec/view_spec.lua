@@ -44,7 +44,9 @@ local function browse(page, keys)
   lu.skipIf(support.shell("command -v chromium").status ~= 0, "needs Debian's chromium")
   local driven = page:gsub("<body>", "%0" .. TRAP) .. DRIVER:format(require("dkjson").encode(keys))
   local dom = support.shell(CHROMIUM, support.folder { ["driven.html"] = driven }).out
-  local text = dom:match "&lt;&lt;(%%7B.-)&gt;&gt;":gsub("%%(%x%x)", function(hex) return string.char(tonumber(hex, 16)) end)
+  local text = dom
+    :match("&lt;&lt;(%%7B.-)&gt;&gt;")
+    :gsub("%%(%x%x)", function(hex) return string.char(tonumber(hex, 16)) end)
   local found = require("dkjson").decode(text)
   lu.assertEquals(found.faults, {})
   return found.seen, found
@@ -93,8 +95,20 @@ end
 function spec.test_a_scene_has_the_searchs_own_counts()
   local result, scene = lab.solve(lab.load "repeated_expansions"), write_page("solve repeated_expansions")[1]
   local looks = count_looks(scene, "nodes", 2)
-  lu.assertEquals({ looks.closed, looks.reopened, looks.solution }, { result.expanded, result.reopened, #result.states })
-  lu.assertEquals(count_looks(scene, "edges", 3).former, looks.reopened + looks.improved)
+  lu.assertEquals(
+    { looks.closed, looks.reopened, looks.solution },
+    { result.expanded, result.reopened, #result.states }
+  )
+  local search <close>, parents, changes = lab.search(lab.load "repeated_expansions"), {}, 0
+  for node in search.step, search do
+    for _, child in ipairs(node.children) do
+      if child.mark ~= "duplicate" then
+        changes = changes + ((parents[child.state] or node.state) ~= node.state and 1 or 0)
+        parents[child.state] = node.state
+      end
+    end
+  end
+  lu.assertEquals(count_looks(scene, "edges", 3).former, changes)
   lu.assertEquals(count_looks(write_page("solve game_tree -a alphabeta")[1], "nodes", 2).pruned, 2)
 end
 
@@ -104,7 +118,10 @@ function spec.test_viewing_changes_no_result()
     local is_built_in = not require("searchlab.algorithms").problem[name].solver
     if is_built_in then
       local plain, viewed = support.json(command), support.json(command .. " --view v.html", support.folder())
-      lu.assertEquals({ viewed.status, viewed.moves, viewed.expanded }, { plain.status, plain.moves, plain.expanded })
+      lu.assertEquals(
+        { viewed.status, viewed.moves, viewed.expanded },
+        { plain.status, plain.moves, plain.expanded }
+      )
     end
   end
 end
@@ -128,7 +145,8 @@ end
 
 function spec.test_a_whole_space_for_graphviz()
   local census, folder = lab.explore(lab.load("hanoi", { discs = 3 })), support.folder()
-  local counted = support.shell("searchlab explore hanoi discs=3 --dot h.dot >/dev/null && gc -ne h.dot", folder).out
+  local counted =
+    support.shell("searchlab explore hanoi discs=3 --dot h.dot >/dev/null && gc -ne h.dot", folder).out
   lu.assertEquals({ counted:match "(%d+)%s+(%d+)" }, { tostring(census.states), tostring(census.edges) })
 end
 

@@ -16,7 +16,9 @@ typedef struct {
 #define NO_FINDING ((Finding){NO_STATE, NO_STATE, NAN})
 
 /* Beyond what rounding may explain. Never by as much as 1, so whole numbers are compared exactly. */
-static inline bool exceeds(double value, double bound) { return value > bound + fmin(1e-14 + 1e-9 * fabs(bound), 0.25); }
+static inline bool exceeds(double value, double bound) {
+  return value > bound + fmin(1e-14 + 1e-9 * fabs(bound), 0.25);
+}
 
 /* Of those, the one that is nearest to a goal. */
 Finding audit_overestimate(const Atlas *atlas, const double *h);

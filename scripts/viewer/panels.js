@@ -19,7 +19,11 @@ function frameAt(scene, index) {
     for (const [id, look, caption] of step.nodes) {
       const before = frame.nodes.get(id);
       frame.nodes.delete(id); // so that the order is that of the last change
-      frame.nodes.set(id, { look, caption: caption || before?.caption, isClosed: look === "closed" || (look === "solution" && before?.isClosed) });
+      frame.nodes.set(id, {
+        look,
+        caption: caption || before?.caption,
+        isClosed: look === "closed" || (look === "solution" && before?.isClosed),
+      });
     }
     for (const [from, to, look, label] of step.edges) {
       const ends = `${from} ${to}`;
@@ -44,12 +48,19 @@ function list(scene, frame, title, count, entries) {
     item.style.background = LOOKS[frame.nodes.get(id)?.look ?? "open"].fill;
     return item;
   });
-  return element("div", "list", element("h3", "", `${title} (${count.toLocaleString("en")})`), element("ol", "", ...items));
+  return element(
+    "div",
+    "list",
+    element("h3", "", `${title} (${count.toLocaleString("en")})`),
+    element("ol", "", ...items),
+  );
 }
 
 function sidebar(scene, frame) {
   const caption = scene.history ? "The best at the end" : (frame.nodes.get(frame.focus)?.caption ?? "");
-  const current = frame.focus ? [portrait(scene, frame.focus, scene.history ? 900 : 500), element("p", "", caption)] : [];
+  const current = frame.focus
+    ? [portrait(scene, frame.focus, scene.history ? 900 : 500), element("p", "", caption)]
+    : [];
   const parts = [element("div", "current", ...current)];
   if (!frame.listing) return parts;
   const closed = [...frame.nodes].filter(([, now]) => now.isClosed).map(([id, now]) => [id, now.caption]);
@@ -67,7 +78,13 @@ export class Panel {
     this.say.setAttribute("aria-live", "polite");
     this.canvas = element("canvas", "stage");
     this.side = element("aside", "");
-    const top = element("div", "top", element("h2", "", scene.title), element("p", "facts", scene.facts.join(" ")), this.say);
+    const top = element(
+      "div",
+      "top",
+      element("h2", "", scene.title),
+      element("p", "facts", scene.facts.join(" ")),
+      this.say,
+    );
     this.root = element("section", scene.history ? "chart" : "", top, this.canvas, this.side);
     this.root.classList.toggle("no-lists", !scene.steps[0]?.open);
   }

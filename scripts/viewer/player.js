@@ -34,7 +34,9 @@ function pause() {
 // The first steps are slow enough to follow, and a long search gathers speed.
 function playOn() {
   const isReplay = position >= longestSearch;
-  const pace = isReplay ? Math.min(20000 / longestReplay, 600) : Math.max(800 - 20 * position, 40) / (scenes[0].history ? 8 : 1);
+  const pace = isReplay
+    ? Math.min(20000 / longestReplay, 600)
+    : Math.max(800 - 20 * position, 40) / (scenes[0].history ? 8 : 1);
   timer = setTimeout(() => {
     const stride = isReplay ? 1 + Math.floor(longestReplay / 500) : 1 + Math.floor(position / 150);
     go(isReplay ? position + stride : Math.min(position + stride, longestSearch));
@@ -88,7 +90,11 @@ const BUTTONS = { back: "ArrowLeft", play: " ", step: "ArrowRight", solution: "s
 
 function showLegend() {
   const used = new Set(scenes.flatMap((scene) => scene.steps.flatMap((step) => step.nodes.map(([, look]) => look))));
-  const looks = scenes[0].history ? Object.values(SERIES) : Object.keys(LOOKS).filter((look) => used.has(look)).map((look) => LOOKS[look]);
+  const looks = scenes[0].history
+    ? Object.values(SERIES)
+    : Object.keys(LOOKS)
+        .filter((look) => used.has(look))
+        .map((look) => LOOKS[look]);
   for (const { name, fill, line } of looks) {
     const key = element("span", "", scenes[0].steps[0]?.open ? name : (NAMES_IN_A_TREE[name] ?? name));
     Object.assign(key.style, { background: fill, borderColor: line });
@@ -110,7 +116,11 @@ function listen() {
   for (const { canvas } of panels) {
     canvas.addEventListener("wheel", (event) => {
       event.preventDefault();
-      zoomBy(ZOOM_STEP ** (-event.deltaY / 200), event.offsetX - canvas.clientWidth / 2, event.offsetY - canvas.clientHeight / 2);
+      zoomBy(
+        ZOOM_STEP ** (-event.deltaY / 200),
+        event.offsetX - canvas.clientWidth / 2,
+        event.offsetY - canvas.clientHeight / 2,
+      );
     });
     canvas.addEventListener("pointermove", (event) => {
       if (event.buttons) aim({ x: camera.x + event.movementX, y: camera.y + event.movementY });

@@ -25,6 +25,7 @@ const FOCUS = "#d55e00";
 const MARGIN = 20;
 const CAPTION_HEIGHT = 18;
 const READABLE_SCALE = 0.3;
+const MOST_CAPTIONED = 150;
 const LARGEST_SCALE = 1.7;
 
 // Zooms about the middle of the stage, or about the node that is followed.
@@ -83,7 +84,8 @@ function paintEdge(context, style, [x1, y1], [x2, y2], target, scale) {
   const length = (8 + style.width) * scale;
   context.beginPath();
   context.moveTo(tipX, tipY);
-  for (const turn of [-0.4, 0.4]) context.lineTo(tipX - length * Math.cos(angle + turn), tipY - length * Math.sin(angle + turn));
+  for (const turn of [-0.4, 0.4])
+    context.lineTo(tipX - length * Math.cos(angle + turn), tipY - length * Math.sin(angle + turn));
   context.fill();
   if (isLevel) return [(x1 + 2 * bendX + tipX) / 4, (y1 + 2 * bendY + tipY) / 4];
   const back = Math.min((24 * scale) / Math.max(Math.abs(down), 0.3), Math.hypot(tipX - x1, tipY - y1) / 3);
@@ -119,6 +121,20 @@ function paintDot(context, [x, y], radius, colour) {
   context.fill();
 }
 
+// Beside the dots, in the rows that have room for all of theirs.
+function paintCaptions(context, frame, at) {
+  context.font = "600 14px system-ui, sans-serif";
+  const rows = {};
+  for (const [id, now] of frame.nodes) {
+    if (now.caption && now.look !== "pruned" && at(id)) rows[at(id)[1]] = [...(rows[at(id)[1]] ?? []), [id, now]];
+  }
+  for (const row of Object.values(rows)) {
+    const spans = row.map(([id, now]) => [at(id)[0], context.measureText(now.caption).width]).sort(([a], [b]) => a - b);
+    if (spans.some(([x, width], index) => spans[index + 1]?.[0] < x + width + 10)) continue;
+    for (const [id, now] of row) write(context, now.caption, at(id)[0] + 8, at(id)[1], context.font, "#111", "left");
+  }
+}
+
 export function paintTree(stage, scene, frame) {
   if (!scene.layouts.length || !frame.nodes.size) return;
   const { context } = stage;
@@ -127,7 +143,8 @@ export function paintTree(stage, scene, frame) {
   const labels = [];
   for (const [look, style] of Object.entries(EDGES)) {
     for (const { from, to, label, ...edge } of frame.edges.values()) {
-      const isClutter = look === "cross" && from !== frame.focus && (scene.nodes.length > 30 || frame.edges.has(`${to} ${from}`));
+      const isClutter =
+        look === "cross" && from !== frame.focus && (scene.nodes.length > 30 || frame.edges.has(`${to} ${from}`));
       if (edge.look !== look || isClutter || from === to || !at(from) || !at(to)) continue;
       const spot = paintEdge(context, style, at(from), at(to), isReadable && scene.nodes[to - 1], scale);
       if (spot && label && scale > 0.55 && look !== "cross") labels.push([label.slice(0, 24), spot]);
@@ -143,7 +160,14 @@ export function paintTree(stage, scene, frame) {
   for (const [id, now] of frame.nodes) {
     const [node, spot] = [scene.nodes[id - 1], at(id)];
     const reach = Math.max(node.width, node.height) * scale;
-    if (!spot || spot[0] < -reach || spot[0] > stage.width + reach || spot[1] < -reach || spot[1] > stage.height + reach) continue;
+    if (
+      !spot ||
+      spot[0] < -reach ||
+      spot[0] > stage.width + reach ||
+      spot[1] < -reach ||
+      spot[1] > stage.height + reach
+    )
+      continue;
     if (isReadable) {
       context.save();
       context.transform(scale, 0, 0, scale, ...spot);
@@ -153,6 +177,7 @@ export function paintTree(stage, scene, frame) {
       paintDot(context, spot, Math.max(scale * 34, now.look === "solution" ? 4 : 2.5), LOOKS[now.look].solid);
     }
   }
+  if (!isReadable && frame.nodes.size < MOST_CAPTIONED) paintCaptions(context, frame, at);
   if (!isReadable && frame.focus && at(frame.focus)) paintDot(context, at(frame.focus), Math.max(scale * 40, 7), FOCUS);
 }
 
@@ -214,7 +239,8 @@ export function paintChart({ context, width, height }, scene, frame, all) {
     context.fillRect(left, y(tick), x(last) - left, 1);
     write(context, text(isLog ? 10 ** tick : tick), left - 8, y(tick), font, "#555", "right");
   }
-  for (const tick of roundTicks(0, last).filter(Number.isInteger)) write(context, text(tick), x(tick), bottom + size, font, "#555");
+  for (const tick of roundTicks(0, last).filter(Number.isInteger))
+    write(context, text(tick), x(tick), bottom + size, font, "#555");
   write(context, "generation", x(last / 2), bottom + 2.5 * size, font);
   write(context, "fitness", size, MARGIN / 2, font, "#1c1c1c", "left");
   for (const [name, { line }] of Object.entries(SERIES)) {

@@ -42,6 +42,4 @@ end
 
 ---@param value any
 ---@return string
-return function(value)
-  return type(value) == "string" and value:find "\n" and value or write(value, "", 0)
-end
+return function(value) return type(value) == "string" and value:find "\n" and value or write(value, "", 0) end

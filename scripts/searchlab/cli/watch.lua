@@ -55,7 +55,8 @@ local function changes(before, now)
   for index, figure in ipairs(now) do
     local was, is = old[figure[1]], figure[2]
     local ratio = type(was) == "number" and type(is) == "number" and was > 0 and is / was
-    local share = ratio and (ratio >= 2 and "(%.1f times)" or "(%+.0f%%)"):format(ratio >= 2 and ratio or 100 * (ratio - 1))
+    local share = ratio
+      and (ratio >= 2 and "(%.1f times)" or "(%+.0f%%)"):format(ratio >= 2 and ratio or 100 * (ratio - 1))
     rows[index] = was == is and { figure[1], text_of(is), "(the same)" }
       or { figure[1], ("%s -> %s"):format(text_of(was), text_of(is)), share or "" }
   end
@@ -110,6 +111,12 @@ return function(command, arguments, host)
     until saved
     channel:close()
     uv.sleep(SETTLE_MS) -- an editor may write in several pieces
-    say(("\n--- %s was saved at %s%s ---\n\n"):format(saved, os.date "%H:%M:%S", running[1] and ", so it starts again" or ""))
+    say(
+      ("\n--- %s was saved at %s%s ---\n\n"):format(
+        saved,
+        os.date "%H:%M:%S",
+        running[1] and ", so it starts again" or ""
+      )
+    )
   end
 end

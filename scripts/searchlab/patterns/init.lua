@@ -68,7 +68,10 @@ function Database:keeps_class_of(state)
   if not canonical or self.goal ~= nil or self.goals[1] == nil then return true end
   local relative = class_of(canonical, plain.copy(state))
   if type(relative) ~= type(state) then return true end -- a key, and no state
-  return plain.equal(class_of(canonical, self:abstraction_of(state)), class_of(canonical, self:abstraction_of(relative)))
+  return plain.equal(
+    class_of(canonical, self:abstraction_of(state)),
+    class_of(canonical, self:abstraction_of(relative))
+  )
 end
 
 ---A goal state stands for its whole class, whose other members can only be recognised, not listed.

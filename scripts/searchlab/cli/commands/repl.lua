@@ -46,7 +46,8 @@ local function read_chunk(read)
     local chunk, message = load("return " .. text, "=input")
     local is_unfinished = message and message:find "<eof>$"
     if not chunk then
-      chunk, message = load(text:gsub("^%s*local%s+([%w_%s,]+=)", "%1"):gsub("^%s*local%s+(function%s)", "%1"), "=input")
+      chunk, message =
+        load(text:gsub("^%s*local%s+([%w_%s,]+=)", "%1"):gsub("^%s*local%s+(function%s)", "%1"), "=input")
     end
     local line = not chunk and (is_unfinished or (message or ""):find "<eof>$") and read ">> "
     if not line then return chunk or function() error(message, 0) end end
@@ -59,7 +60,9 @@ end
 local function show(problem, value)
   problems.check(problem)
   local is_result = type(value) == "table" and value.status and value.seconds
-  if is_result and value.states then return io.write(require("searchlab.cli.report").path(problem, value)) and nil end
+  if is_result and value.states then
+    return io.write(require("searchlab.cli.report").path(problem, value)) and nil
+  end
   if is_result then value = value.best or errors.raise "this result has no states to show" end
   print((problems.show(problem, value == nil and problem.start or value):gsub("\n$", "")))
 end

@@ -164,8 +164,12 @@ return {
       or games.is_game(problem) and run_traced_game
       or run_traced
     local view = (arguments.view or arguments.dot) and require "searchlab.cli.view"
-    if view and run ~= solve.run then errors.raise "--trace shows the same as --view and --dot; give one or the other" end
-    if arguments.dot and problem.genome then errors.raise "an optimization has no tree for --dot; --view plots it" end
+    if view and run ~= solve.run then
+      errors.raise "--trace shows the same as --view and --dot; give one or the other"
+    end
+    if arguments.dot and problem.genome then
+      errors.raise "an optimization has no tree for --dot; --view plots it"
+    end
     if view then view.check_paths(arguments) end
     if run == run_traced_game then options.algorithm = options.algorithm or "alphabeta" end
     local result, steps = progress.run(view and view.run or run, plan.solve(problem, options), host)

@@ -83,10 +83,16 @@ end
 ---@param count integer of the first nodes, which make a tree of their own
 ---@return integer[] # x and y of each in turn, with y downwards
 function graphviz.lay_out(nodes, count)
-  local lines = { "digraph { ordering=out; splines=none; nodesep=0.2; ranksep=0.6; node [shape=box, fixedsize=true, label=\"\"]" }
+  local lines = {
+    'digraph { ordering=out; splines=none; nodesep=0.2; ranksep=0.6; node [shape=box, fixedsize=true, label=""]',
+  }
   for id = 1, count do
     local node = nodes[id]
-    lines[#lines + 1] = ("%d [width=%.2f, height=%.2f]"):format(id, node.width / POINTS_PER_INCH, node.height / POINTS_PER_INCH)
+    lines[#lines + 1] = ("%d [width=%.2f, height=%.2f]"):format(
+      id,
+      node.width / POINTS_PER_INCH,
+      node.height / POINTS_PER_INCH
+    )
     lines[#lines + 1] = node.parent and ("%d -> %d"):format(node.parent, id)
   end
   local workshop <close>, folder = runtime.workshop(folders.setting "TMPDIR" or "/tmp")

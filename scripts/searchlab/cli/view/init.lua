@@ -19,7 +19,12 @@ local function record_optimization(scene, result)
   for _, generation in ipairs(scene.history) do
     local say, fitness = "Generation %s: the best is %s, the mean %s, and the best so far %s.", format.fitness
     scene:add_step(
-      say:format(format.count(generation.generation), fitness(generation.best), fitness(generation.mean), fitness(generation.best_ever)),
+      say:format(
+        format.count(generation.generation),
+        fitness(generation.best),
+        fitness(generation.mean),
+        fitness(generation.best_ever)
+      ),
       best
     )
   end
@@ -34,7 +39,8 @@ local function summary_of(result)
     or result.limit and "No solution yet."
     or result.status == "unsolvable" and "Unsolvable."
     or "It gave up."
-  local work = result.generated and ("Expanded %s, generated %s."):format(format.count(result.expanded), format.count(result.generated))
+  local work = result.generated
+      and ("Expanded %s, generated %s."):format(format.count(result.expanded), format.count(result.generated))
     or report.count(result.evaluations, "evaluation") .. "."
   return ("%s%s %s"):format(result.limit and report.stop(result) .. ". " or "", outcome, work)
 end

@@ -77,7 +77,10 @@ return function(title, scenes)
     all[index] = data_of(scene)
   end
   for index, name in ipairs(SCRIPTS) do
-    code[index] = files["scripts/viewer/" .. name]:gsub("^import [^\n]*\n", ""):gsub("\nimport [^\n]*", ""):gsub("\nexport ", "\n")
+    code[index] = files["scripts/viewer/" .. name]
+      :gsub("^import [^\n]*\n", "")
+      :gsub("\nimport [^\n]*", "")
+      :gsub("\nexport ", "\n")
   end
   return (
     files["scripts/viewer/page.html"]:gsub("{{(%l+)}}", {

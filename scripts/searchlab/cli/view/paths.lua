@@ -10,14 +10,21 @@ local stepper = require "searchlab.stepper"
 local paths = {}
 
 local MOST_LISTED, MOST_LABELLED, MOST_SPACE = 8, 200, 100000
-local FATES = { { "new", "new" }, { "improved", "re-parented" }, { "reopened", "reopened" }, { "duplicate", "dropped" }, { "pruned", "pruned" } }
+local FATES = {
+  { "new", "new" },
+  { "improved", "re-parented" },
+  { "reopened", "reopened" },
+  { "duplicate", "dropped" },
+  { "pruned", "pruned" },
+}
 
 ---@param node searchlab.Node
 ---@return string
 local function caption_of(node)
   local words = {}
   for _, name in ipairs { "g", "h", "f" } do
-    words[#words + 1] = node[name] and ("%s=%s"):format(name, format.number(tonumber(("%.6g"):format(node[name])) or node[name]))
+    words[#words + 1] = node[name]
+      and ("%s=%s"):format(name, format.number(tonumber(("%.6g"):format(node[name])) or node[name]))
   end
   return table.concat(words, " ")
 end
@@ -33,7 +40,10 @@ local function sentence_of(node)
   for _, fate in ipairs(FATES) do
     words[#words + 1] = counts[fate[1]] and ("%d %s"):format(counts[fate[1]], fate[2])
   end
-  return ("Expand%s: %s."):format(node.backward and " backwards" or "", words[1] and table.concat(words, ", ") or "no children")
+  return ("Expand%s: %s."):format(
+    node.backward and " backwards" or "",
+    words[1] and table.concat(words, ", ") or "no children"
+  )
 end
 
 ---@param scene searchlab.Scene
@@ -41,7 +51,9 @@ end
 ---@return table<string, string> # the label of the cheapest move to each child, while the graph is small enough to read them
 local function labels_from(scene, node)
   local labels, costs = {}, {}
-  for _, move in ipairs(#scene.nodes <= MOST_LABELLED and not node.backward and parts.moves(scene.problem, node.state) or {}) do
+  for _, move in
+    ipairs(#scene.nodes <= MOST_LABELLED and not node.backward and parts.moves(scene.problem, node.state) or {})
+  do
     local key = format.value(move.state)
     if move.cost < (costs[key] or math.huge) then
       labels[key], costs[key] = move.label, move.cost
@@ -61,7 +73,11 @@ local function record_children(scene, node, parents)
     if child.mark ~= "duplicate" and not child.pruned then
       if former and former ~= id then scene:join(former, child_id, "former") end
       scene:join(id, child_id, "tree", label)
-      scene:mark(child_id, child.mark == "improved" and "improved" or child.mark == "reopened" and "reopened" or "open", caption_of(child))
+      scene:mark(
+        child_id,
+        child.mark == "improved" and "improved" or child.mark == "reopened" and "reopened" or "open",
+        caption_of(child)
+      )
       parents[child_id] = id
     elseif former == nil then
       scene:join(id, child_id, "pruned", label)
@@ -91,13 +107,19 @@ function paths.replay(scene, result)
     local id, is_new = scene:node_of(result.states[index], previous)
     local move = result.moves[index - 1]
     scene.nodes[id].is_loose = is_new and #scene.nodes > Scene.MOST_NODES or nil
-    scene:add_step(move and ("Move %d of %d: %s"):format(index - 1, #result.moves, move) or "The solution starts here.", id)
+    scene:add_step(
+      move and ("Move %d of %d: %s"):format(index - 1, #result.moves, move) or "The solution starts here.",
+      id
+    )
     scene:mark(id, "solution")
     if previous then scene:join(previous, id, "solution", move) end
     previous = id
   end
   if result.states and #result.states > Scene.MOST_NODES then
-    table.insert(scene.facts, ("The first %s states of the solution are shown."):format(format.count(Scene.MOST_NODES)))
+    table.insert(
+      scene.facts,
+      ("The first %s states of the solution are shown."):format(format.count(Scene.MOST_NODES))
+    )
   end
 end
 

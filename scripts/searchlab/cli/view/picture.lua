@@ -23,7 +23,8 @@ local problems = require "searchlab.problem"
 
 local picture = {}
 
-local FIELDS = { rows = "table", colors = "table", cells = "table", lines = "table", points = "table", map = "table" }
+local FIELDS =
+  { rows = "table", colors = "table", cells = "table", lines = "table", points = "table", map = "table" }
 local MARK_FIELDS =
   { "number", "number", color = "string", text = "string or number", width = "number", height = "number" }
 
@@ -31,8 +32,8 @@ local MARK_FIELDS =
 ---@param reject searchlab.Reject
 ---@return any[] # x, y, colour, text, width, height
 local function read_mark(mark, reject)
-  local x, y = type(mark) == "table" and mark[1], type(mark) == "table" and mark[2]
-  if not (math.type(x) and math.type(y) and math.abs(x) + math.abs(y) < math.huge) then
+  local x, y = table.unpack(type(mark) == "table" and mark or {}, 1, 2)
+  if not (type(x) == "number" and type(y) == "number" and math.abs(x) + math.abs(y) < math.huge) then
     reject(nil, "a place in a picture is { x, y }, not %s", format.briefly(mark))
   end
   problems.check_fields(mark, MARK_FIELDS, "a cell or point", reject)

@@ -39,7 +39,10 @@ local MOST_LINES, LONGEST_LINE = 30, 80
 ---@param title string
 ---@return searchlab.Scene
 function Scene.new(problem, title)
-  return setmetatable({ problem = problem, title = title, facts = {}, nodes = {}, steps = {}, ids = {}, maps = {} }, Scene)
+  return setmetatable(
+    { problem = problem, title = title, facts = {}, nodes = {}, steps = {}, ids = {}, maps = {} },
+    Scene
+  )
 end
 
 ---@param state any
@@ -81,7 +84,9 @@ function Scene:mark(id, look, caption) table.insert(self.steps[#self.steps].node
 ---@param to integer
 ---@param look searchlab.EdgeLook
 ---@param label string|false|nil
-function Scene:join(from, to, look, label) table.insert(self.steps[#self.steps].edges, { from, to, look, label or false }) end
+function Scene:join(from, to, look, label)
+  table.insert(self.steps[#self.steps].edges, { from, to, look, label or false })
+end
 
 ---@param node searchlab.SceneNode
 ---@return table? # see picture.of
@@ -94,9 +99,14 @@ end
 ---@return string[] # what `show` gives, cut to a size that a node can hold; for a place on a map, just that
 function Scene:lines_of(node, drawn)
   if node.state == nil then return {} end
-  if drawn and drawn.is_place then return { ("%s, %s"):format(table.unpack(drawn.points[1])) } end
+  if drawn and drawn.is_place then
+    local x, y, _, name = table.unpack(drawn.points[1])
+    return { name ~= "" and name or ("%s,%s"):format(x, y) }
+  end
   local lines = {}
-  for line in (problems.show(self.problem, node.state):gsub("\27%[[%d;]*m", ""):gsub("\n$", "") .. "\n"):gmatch "(.-)\n" do
+  for line in
+    (problems.show(self.problem, node.state):gsub("\27%[[%d;]*m", ""):gsub("\n$", "") .. "\n"):gmatch "(.-)\n"
+  do
     if #lines == MOST_LINES then return table.move({ "..." }, 1, 1, #lines, lines) end
     lines[#lines + 1] = format.cut(line:gsub("%c", " "), LONGEST_LINE)
   end

@@ -44,7 +44,10 @@ local function turn_of(node) return node.player == 1 and "MAX" or node.player an
 ---@param ids table<searchlab.GameNode, integer>
 local function record_position(scene, node, parent, ids)
   local id, value = scene:add_node(node.state, parent), format.number(node.value)
-  local leaf = ("%s is worth %s."):format(node.repeated and "A repetition" or node.over and "The end" or "By estimate, it", value)
+  local leaf = ("%s is worth %s."):format(
+    node.repeated and "A repetition" or node.over and "The end" or "By estimate, it",
+    value
+  )
   ids[node] = id
   scene:add_step(node.parts and turn_of(node) .. " is to move." or leaf, id)
   scene:mark(id, node.parts and "open" or "closed", node.parts and turn_of(node) or value)
@@ -76,7 +79,9 @@ function trees.record_game(scene, job, result)
   if algorithm ~= job.algorithm then
     table.insert(scene.facts, ("The tree is that of alphabeta, since %s keeps none to show."):format(job.algorithm))
   end
-  if depth then table.insert(scene.facts, ("The whole tree is too big. This is a search to depth %d."):format(depth)) end
+  if depth then
+    table.insert(scene.facts, ("The whole tree is too big. This is a search to depth %d."):format(depth))
+  end
   local ids = {}
   if root then record_position(scene, root, nil, ids) end
   scene.search_steps = #scene.steps
@@ -89,7 +94,10 @@ function trees.record_game(scene, job, result)
     end
     node = move and following or not move and node or nil
     local id = ids[node] or scene:add_node(state, previous)
-    scene:add_step(move and ("Move %d of the line expected: %s"):format(index - 1, move) or "The line expected starts here.", id)
+    scene:add_step(
+      move and ("Move %d of the line expected: %s"):format(index - 1, move) or "The line expected starts here.",
+      id
+    )
     scene:mark(id, "solution")
     if previous then scene:join(previous, id, "solution", move) end
     previous = id
@@ -130,7 +138,12 @@ function trees.record_reduction(scene, job, result)
     local id, cost = table.remove(unvisited[depth], 1), "cost " .. format.number(node.cost)
     is_cut = is_cut or node.parts ~= nil and #scene.nodes >= Scene.MOST_NODES
     if not node.parts or is_split[node] or is_cut then
-      scene:add_step(not node.parts and "This is primitive." or is_split[node] and "This is solved as before." or "This is not shown.", id)
+      scene:add_step(
+        not node.parts and "This is primitive."
+          or is_split[node] and "This is solved as before."
+          or "This is not shown.",
+        id
+      )
       return scene:mark(id, "solution", node.parts and cost or "primitive")
     end
     local others = other_ways(job.problem, node)
@@ -152,7 +165,9 @@ function trees.record_reduction(scene, job, result)
     end
     return true
   end)
-  if is_cut then table.insert(scene.facts, ("Only the first %s nodes are shown."):format(format.count(Scene.MOST_NODES))) end
+  if is_cut then
+    table.insert(scene.facts, ("Only the first %s nodes are shown."):format(format.count(Scene.MOST_NODES)))
+  end
 end
 
 return trees
