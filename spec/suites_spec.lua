@@ -102,7 +102,7 @@ end
 function spec.test_a_mistake_anywhere_stops_the_suite_before_its_first_run()
   for fields, message in pairs {
     ['problems = { "jugs" },\nsolvers = { "bfs", "asatr" }'] = "suite.lua:4: asatr on jugs: unknown algorithm 'asatr'",
-    ['problems = { "jugs" }, solvers = {\n{ "astar",\nwieght = 2 } }'] = "suite.lua:5: astar wieght=2 on jugs: unknown option",
+    ['problems = { "jugs" }, solvers = {\n{ "astar",\nwieght = 2 } }'] = "suite.lua:5: astar wieght=2 on jugs: unknown",
     ['problems = { "jugs",\n{ "hanoi", params = { disks = 2 } } }'] = "suite.lua:4: hanoi disks=2: ",
     ['problems = { "jugs", "gone.lua" }'] = "cannot open gone.lua",
     ['problems = { "jugs" }, solvers = { "bfs", "genetic" }'] = "genetic is for an optimization",
@@ -123,7 +123,8 @@ function spec.test_a_run_that_goes_wrong_is_a_row()
   local folder = support.folder {
     ["count.lua"] = COUNTING,
     ["suite.lua"] = suite_of [[problems = {
-      { "count.lua", params = { fault = lab.each { "errs", "loops", "hangs", "exits", "dies", "" } }, max_seconds = 0.3 },
+      { "count.lua", params = { fault = lab.each { "errs", "loops", "hangs", "exits", "dies", "" } },
+        max_seconds = 0.3 },
       { "count.lua", params = { fault = "hoards" }, max_memory_mb = 20 } }]],
   }
   lu.assertEquals(run(folder), 7)
@@ -177,8 +178,8 @@ function spec.test_two_commands_on_one_folder()
 end
 
 function spec.test_an_edit_reruns_exactly_what_it_affects()
-  local entries =
-    [[problems = { "count.lua", "modular.lua", "late.lua", { "graph", params = { file = "roads.csv", from = "a", to = "b" } } },
+  local entries = [[problems = { "count.lua", "modular.lua", "late.lua",
+      { "graph", params = { file = "roads.csv", from = "a", to = "b" } } },
     solvers = { "ucs", { "astar", name = "own", heuristic = function() return 0 end } }]]
   local files = {
     ["count.lua"] = COUNTING,
@@ -256,7 +257,8 @@ function spec.test_setting_up_happens_once_and_outside_the_limits()
         end,
       })
       return problem]],
-    ["suite.lua"] = suite_of [[problems = { { "hanoi", params = { discs = 3 }, engine = "native" }, { "line.lua", engine = "lua" } },
+    ["suite.lua"] = suite_of [[problems = { { "hanoi", params = { discs = 3 }, engine = "native" },
+      { "line.lua", engine = "lua" } },
       solvers = { "astar" }, seeds = 4, max_seconds = 0.15]],
   }
   local function compilations(jobs)

@@ -133,7 +133,7 @@ local function by_group(study, measure)
 end
 
 ---The median of the seeds' best so far, from when all have one until the last has stopped.
----@param rows searchlab.Row[]
+---@param rows searchlab.RunRow[]
 ---@return number[][]
 local function median_curve(rows)
   local curves, reached, first, last, points = {}, {}, 1, 1, {}

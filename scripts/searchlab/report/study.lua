@@ -11,7 +11,7 @@ local records = require "searchlab.suite.records"
 ---@field name string
 ---@field group string by default its problem
 ---@field maximizes boolean
----@field rows table<string, searchlab.Row[]> by solver, in the order of the seeds
+---@field rows table<string, searchlab.RunRow[]> by solver, in the order of the seeds
 ---@field planned table<string, integer> likewise
 
 ---@class searchlab.Study
@@ -42,13 +42,13 @@ local KINDS = {
 }
 
 ---Whether a run's measures count. An optimization that misses its target still has a fitness.
----@param row searchlab.Row
+---@param row searchlab.RunRow
 ---@return boolean
 function studies.has_answer(row) return row.status == "solved" or row.fitness ~= nil and row.fitness == row.fitness end
 
 ---A run with no answer is worse than any other, by every measure.
 ---@param case searchlab.Case
----@param row searchlab.Row
+---@param row searchlab.RunRow
 ---@param measure searchlab.Measure
 ---@return number
 function studies.value(case, row, measure)
@@ -101,9 +101,13 @@ local function groups_of(cases)
   return groups[2] and groups or {}
 end
 
+local UNUSED_FIELDS = { "moves", "best", "decoded", "improvements", "inputs", "options", "params" }
+
 ---@param row table
 local function trim(row)
-  row.moves, row.best, row.decoded, row.improvements, row.inputs, row.options, row.params = nil
+  for _, field in ipairs(UNUSED_FIELDS) do
+    row[field] = nil
+  end
 end
 
 ---@param path string of a folder of results

@@ -84,6 +84,7 @@ end
 
 local COMMON =
   "Over the instances that every solver solved with every seed. Seconds leave out loading and compiling."
+---@type [string, string, string, function][]
 local SUMMARIES = {
   { "coverage", "Coverage", "How the runs ended.", coverage },
   { "means", "Means", COMMON, averages(statistics.mean) },
@@ -94,7 +95,7 @@ local SUMMARIES = {
 ---@param all searchlab.Table[] to add to
 local function add_summaries(study, all)
   for _, summary in ipairs(SUMMARIES) do
-    local name, title, note, tabulate = table.unpack(summary)
+    local name, title, note, tabulate = summary[1], summary[2], summary[3], summary[4]
     local header, rows = tabulate(study, study.cases)
     all[#all + 1] =
       { name = name, title = title, note = note, header = header, rows = rows, texts = 1, is_summary = true }
@@ -218,7 +219,7 @@ local function significance(study)
   }
 end
 
----@param row searchlab.Row
+---@param row searchlab.RunRow
 ---@return number
 local function claim_of(row) return row.cost or row.value or math.huge end
 

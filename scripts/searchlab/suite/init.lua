@@ -186,7 +186,7 @@ local function read_seeds(given)
   for index = 1, math.max(count, 1) do
     local seed = count > 0 and math.tointeger(is_list and given[index] or index)
     if not seed or is_used[seed] then
-      options.reject(
+      return options.reject(
         "seeds",
         "seeds must be a count, or a list of different whole numbers, not %s",
         format.briefly(given)
@@ -230,7 +230,7 @@ function suites.open(suite)
     return suite --[[@as searchlab.Suite]]
   end
   if type(suite) ~= "string" then
-    errors.raise("lab.run takes a suite or its path, not %s", format.briefly(suite))
+    return errors.raise("lab.run takes a suite or its path, not %s", format.briefly(suite))
   end
   if not disk.exists(suite) then errors.raise("cannot open %s: No such file or directory", suite) end
   local folder, file = disk.absolute(loader.folder_of(suite)), suite:match "[^/]*$"

@@ -7,10 +7,7 @@ local rows = require "searchlab.suite.rows"
 local slurm = require "searchlab.suite.slurm"
 
 ---A line of runs.jsonl.
----@class searchlab.Row: searchlab.Result
----@field run_id string
----@field key string
----@field inputs table<string, string>
+---@class searchlab.RunRow: searchlab.Result, searchlab.RowHead
 ---@field problem string
 ---@field instance string
 ---@field group? string
@@ -25,10 +22,10 @@ local slurm = require "searchlab.suite.slurm"
 ---@field optimal? boolean
 ---@field curve? number[][]
 
----@alias searchlab.Field string|fun(row: searchlab.Row): any a field of a row or else a param or option; or a function
+---@alias searchlab.Field string|fun(row: searchlab.RunRow): any a field of a row or else a param or option; or a function
 
 ---@class searchlab.Rows
----@field [integer] searchlab.Row
+---@field [integer] searchlab.RunRow
 ---@field key? any what the rows of a group share
 local Rows = {}
 Rows.__index = Rows
@@ -38,7 +35,7 @@ local records = {}
 local NUMBERS = { inf = math.huge, ["-inf"] = -math.huge, nan = 0 / 0 }
 local MAY_BE_INFINITE = { "cost", "value", "fitness", "h_start", "lower_bound" }
 
----@param row searchlab.Row
+---@param row searchlab.RunRow
 ---@param field searchlab.Field
 ---@return any
 local function pick(row, field)
@@ -48,7 +45,7 @@ local function pick(row, field)
   end
 end
 
----@param wanted table<string, any>|fun(row: searchlab.Row): any the values of some fields, or a test
+---@param wanted table<string, any>|fun(row: searchlab.RunRow): any the values of some fields, or a test
 ---@return searchlab.Rows
 function Rows:filter(wanted)
   if type(wanted) ~= "table" and type(wanted) ~= "function" then
@@ -96,7 +93,7 @@ end
 
 ---Visits every row, after taking in what Slurm's tasks have written if no other command is doing so.
 ---@param path any
----@param visit fun(row: searchlab.Row, manifest: searchlab.Manifest)
+---@param visit fun(row: searchlab.RunRow, manifest: searchlab.Manifest)
 ---@return searchlab.Manifest
 local function read(path, visit)
   local manifest = type(path) == "string" and Folder.read_manifest(path)
@@ -118,7 +115,7 @@ end
 
 ---The rows that count, under the names that the suite last had.
 ---@param path string
----@param trim? fun(row: searchlab.Row) drops what is not needed, as each is read
+---@param trim? fun(row: searchlab.RunRow) drops what is not needed, as each is read
 ---@return searchlab.Rows # in the order of the suite
 ---@return searchlab.Manifest
 function records.current(path, trim)
