@@ -109,6 +109,11 @@ function spec.test_optimal_solvers_that_disagree_are_flagged_until_they_agree()
   lu.assertNotStrContains(support.shell("searchlab report . && ls tables", out).out, "disagree")
 end
 
+function spec.test_a_solver_with_its_own_goal_refutes_nobody()
+  local near = { "bfs", goal = function() return true end }
+  lu.assertNil(report_on({ problems = { "hanoi" }, solvers = { "bfs", near } }).disagreements)
+end
+
 function spec.test_names_stay_text()
   local name = "=1+1 <script>x</script> `touch hit` 'a\"|\\input{b}_$%\n"
   local _, out = report_on {

@@ -108,6 +108,8 @@ function spec.test_a_mistake_anywhere_stops_the_suite_before_its_first_run()
     ['problems = { "jugs" }, solvers = { "bfs", "genetic" }'] = "genetic is for an optimization",
     ['problems = { "jugs", "nim" }, solvers = { "bfs" }'] = "bfs on nim: ",
     ['problems = { "jugs" }, solvers = { algorithm = "bfs" }'] = "'solvers' must be a list",
+    ['problems = { "jugs" }, solvers = { { "bfs", algorithm = "dfs" } }'] = "this solver has two algorithms",
+    ['problems = { "jugs" }, seeds = { 1, to = 5 }'] = "seeds must be a count",
     ['problems = { "jugs" }, seeds = 0'] = "seeds must be a count",
     ['problems = { "jugs" }, seeds = 1e9'] = "more than the limit of 1,000,000 runs",
     ['problems = { "jugs" }, max_second = 1'] = "did you mean 'max_seconds'?",
@@ -212,6 +214,67 @@ function spec.test_an_edit_reruns_exactly_what_it_affects()
   local moved = support.folder()
   support.shell(("cp -r . %s"):format(moved), folder)
   lu.assertEquals(support.json(("searchlab run %s/suite.lua --out %s/out"):format(moved, moved)).kept, 8)
+end
+
+function spec.test_no_run_sees_what_another_left_in_the_suite()
+  local folder = support.folder {
+    ["count.lua"] = COUNTING,
+    ["h.txt"] = "0",
+    ["suite.lua"] = "local h\n" .. suite_of [[problems = { "count.lua" }, seeds = 3, solvers = { "bfs",
+      { "greedy", heuristic = function() h = h or io.lines("h.txt", "n")() return h end } }]],
+  }
+  lu.assertEquals(run(folder, "-j 1"), 6)
+  write(folder .. "/h.txt", "1")
+  lu.assertEquals(run(folder, "-j 1"), 3)
+end
+
+function spec.test_modules_on_the_path_are_loaded_for_each_run()
+  local folder = support.folder {
+    ["count.lua"] = 'local own = require "own"; own.loads = own.loads + 1\n'
+      .. COUNTING:gsub("p.to,", "own.loads,"),
+    ["own.lua"] = [[require("searchlab").register("own", function(space) return { space:start(), space:id(1) } end)
+      return { loads = 0 }]],
+    ["suite.lua"] = suite_of 'problems = { "scripts/count.lua" }, solvers = { "own", "bfs" }, seeds = 2',
+  }
+  support.shell("mkdir scripts; mv count.lua scripts", folder)
+  run(folder, "-j 1")
+  lu.assertEquals(lab.results(folder .. "/out"):values "cost", { 1, 1, 1, 1 })
+end
+
+function spec.test_an_interrupted_worker_leaves_no_row()
+  local interrupt = [[if os.remove "once" then io.popen("kill -INT $PPID"):close() while true do end end add(1)]]
+  local folder = support.folder {
+    ["count.lua"] = COUNTING:gsub("add%(1%)", interrupt),
+    ["once"] = "",
+    ["suite.lua"] = suite_of 'problems = { "count.lua" }, max_seconds = 20',
+  }
+  run(folder)
+  lu.assertEquals(lab.results(folder .. "/out"):values "status", { "solved" })
+end
+
+function spec.test_a_command_cut_short_leaves_the_rows_of_one_version()
+  local edit = [[io.open("count.lua", "a"):write("\n"):close()]] .. "\n"
+  local folder = support.folder {
+    ["count.lua"] = COUNTING:gsub("add%(1%)", "if _ == 0 then " .. edit .. " end add(1)"),
+    ["suite.lua"] = suite_of 'problems = { "count.lua" }, seeds = 50',
+  }
+  local function stop(progress) assert(progress.done < 3, "enough") end
+  lu.assertErrorMsgContains(
+    "enough",
+    lab.run,
+    folder .. "/suite.lua",
+    { out = folder .. "/out", jobs = 1, on_progress = stop }
+  )
+  lu.assertEquals({ #rows_in(folder), #lab.results(folder .. "/out") }, { 3, 1 })
+end
+
+function spec.test_on_progress_is_in_the_callers_folder_and_cannot_take_the_lock()
+  local folder, here = support.folder { ["suite.lua"] = suite_of 'problems = { "jugs" }' }, require("luv").cwd()
+  local function look()
+    lu.assertEquals(require("luv").cwd(), here)
+    lu.assertErrorMsgContains("is at work", lab.run, folder .. "/suite.lua", { out = folder .. "/./out" })
+  end
+  lu.assertEquals(#lab.run(folder .. "/suite.lua", { out = folder .. "/out", on_progress = look }), 1)
 end
 
 function spec.test_a_dry_run_lists_and_changes_nothing()

@@ -72,7 +72,8 @@ static int channel_receive(lua_State *L) {
 static const char *kind_of_ending(int status) {
   if (!WIFSIGNALED(status)) return "crash";
   if (WTERMSIG(status) == SIGALRM) return "alarm";
-  return WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM ? "killed" : "crash";
+  int number = WTERMSIG(status);
+  return number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP ? "killed" : "crash";
 }
 
 /* channel:close(): ends the worker and all that it has started. Returns "alarm", "killed" or "crash", and the details.
@@ -99,6 +100,7 @@ static void become_worker(pid_t parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(0);
   (void)signal(SIGALRM, SIG_DFL);
+  (void)signal(SIGINT, SIG_DFL); /* or a search that was cut short would become a row */
   int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
   if (nothing >= 0) dup2(nothing, STDIN_FILENO);
 }

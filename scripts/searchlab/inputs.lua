@@ -26,9 +26,28 @@ local function noting(read, has_mode)
   end
 end
 
----What each module on `package.path` read as it was loaded, which it does only once.
+---What each module on `package.path` read as it was last loaded.
 ---@type table<string, table<string, boolean>>
 local read_by = {}
+
+---While modules are loaded afresh: what `package.loaded` had for each, in a list of one.
+---@type table<string, any[]>?
+local set_aside
+
+---Until the value returned is closed, each module on `package.path` that a watched `require` asks for is loaded anew.
+---@return table
+function inputs.fresh_modules()
+  local outer, own = set_aside, {}
+  set_aside = own
+  return setmetatable({}, {
+    __close = function()
+      set_aside = outer
+      for name, before in pairs(own) do
+        package.loaded[name] = before[1]
+      end
+    end,
+  })
+end
 
 ---@param require function
 ---@return function
@@ -37,6 +56,11 @@ local function noting_modules(require)
     if not listener or type(name) ~= "string" or name:find "^searchlab%f[.\0]" then return require(name) end
     local paths, outer = read_by[name] or {}, listener
     local own = package.searchpath(name, package.path)
+    local is_standard = rawequal(package.loaded[name], rawget(_G, name) or {})
+    if own and set_aside and not set_aside[name] and not is_standard then
+      set_aside[name], paths = { package.loaded[name] }, {}
+      package.loaded[name] = nil
+    end
     if own then paths[own] = true end
     read_by[name] = paths
     for path in pairs(paths) do

@@ -22,6 +22,7 @@ local records = require "searchlab.suite.records"
 ---@field cases searchlab.Case[]
 ---@field groups { name: string, cases: searchlab.Case[] }[] none unless there are several
 ---@field solvers string[]
+---@field alters_problem table<string, boolean> by solver
 ---@field has_seeds boolean?
 ---@field has_target boolean? some optimization has met one
 
@@ -116,7 +117,10 @@ end
 ---@return searchlab.Manifest
 function studies.load(path)
   local rows, manifest = records.current(path, trim)
-  local all, by_kind, cases, has_solver = {}, {}, {}, {}
+  local all, by_kind, cases, has_solver, alters_problem = {}, {}, {}, {}, {}
+  for _, solver in ipairs(manifest.solvers) do
+    alters_problem[solver.name] = solver.alters_problem
+  end
   for _, planned in ipairs(manifest.runs) do
     local instance, solver = manifest.instances[planned[2]], manifest.solvers[planned[3]].name
     local study, case = by_kind[instance.kind], cases[instance.name]
@@ -145,7 +149,7 @@ function studies.load(path)
     if row.stopped_by == "target" then by_kind.optimization.has_target = true end
   end
   for _, study in ipairs(all) do
-    study.groups = groups_of(study.cases)
+    study.groups, study.alters_problem = groups_of(study.cases), alters_problem
   end
   return all, rows, manifest
 end

@@ -235,7 +235,7 @@ local function disagreements(study)
   for _, case in ipairs(study.cases) do
     local best, answers = {}, {}
     for _, solver in ipairs(study.solvers) do
-      for _, row in ipairs(case.rows[solver] or {}) do
+      for _, row in ipairs(not study.alters_problem[solver] and case.rows[solver] or {}) do
         if row.optimal or row.cost then answers[#answers + 1] = row end
         local rival = best[row.seed]
         local is_cheaper = row.cost and rival and row.cost < claim_of(rival)

@@ -12,7 +12,7 @@ local uv = require "luv"
 ---@field name string
 ---@field version string
 ---@field instances { name: string, problem: string, group: string?, kind: searchlab.Kind, maximizes: boolean }[]
----@field solvers { name: string, group: string? }[]
+---@field solvers { name: string, group: string?, alters_problem: boolean? }[]
 ---@field runs [string, integer, integer, integer][] key, instance, solver, seed
 ---@field inputs table<string, string>
 
@@ -22,10 +22,15 @@ local uv = require "luv"
 ---@field has_id table<string, boolean>
 ---@field writer searchlab.RowWriter?
 ---@field lock any
+---@field real_path string
 local Folder = {}
 Folder.__index = Folder
 
 local LOCK_SECONDS = 1
+
+---By real path. A process is granted its own lock again, and would lose both on closing either.
+---@type table<string, boolean>
+local is_open = {}
 
 ---@param row searchlab.RowHead
 function Folder:index(row)
@@ -57,10 +62,13 @@ end
 ---@return searchlab.Folder? # nil while another has it
 function Folder.open(path)
   disk.make_folder(path)
+  local real_path = disk.check("find", path, uv.fs_realpath(path))
+  if is_open[real_path] then return nil end
   local lock, failure = runtime.lock(path .. "/.lock", LOCK_SECONDS)
   if lock == false then return nil end
   if not lock then errors.raise("cannot lock %s", failure) end
   local self = setmetatable({ path = path, heads = {}, has_id = {}, lock = lock }, Folder)
+  self.real_path, is_open[real_path] = real_path, true
   local _ <close> = setmetatable({}, { __close = function() return self.writer or self:__close() end })
   Folder.read_manifest(path)
   self.writer = rows.open(path .. "/runs.jsonl", function(row) self:index(row) end)
@@ -68,6 +76,7 @@ function Folder.open(path)
 end
 
 function Folder:__close()
+  is_open[self.real_path] = nil
   local _ <close> = self.lock
   local _ <close> = self.writer
 end
@@ -136,6 +145,7 @@ function Folder:write_manifest(suite, runs, now)
         problem = entry.problem,
         kind = entry.kind,
         maximizes = entry.maximizes,
+        alters_problem = entry.alters_problem,
       }
     end
   end

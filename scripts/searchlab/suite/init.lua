@@ -23,6 +23,9 @@ local problems = require "searchlab.problem"
 ---@field name string that no other entry of its list has
 ---@field group string?
 ---@field options table
+---@field alters_problem boolean? a solver with a start, goal or player of its own
+---@field code? table its functions and all else that a run might change
+---@field code_name? string the fingerprint of that, if it is quick to take again
 ---@field script string these only for a problem
 ---@field params table
 ---@field problem string the name that its instances share
@@ -154,7 +157,11 @@ local function read_entry(given, list)
   local entry = { options = own, name = given.name and format.plainly(given.name) }
   entry.group = given.group and format.plainly(given.group)
   if list == "solvers" then
+    if own.algorithm and given[1] then
+      options.reject("algorithm", "this solver has two algorithms; give '%s' as name = ... or drop it", given[1])
+    end
     own.algorithm = own.algorithm or given[1]
+    entry.alters_problem = own.start ~= nil or own.goal ~= nil or own.player ~= nil or nil
     return entry
   end
   entry.script, entry.problem, entry.params, own.params = given[1], entry.name or given[1], given.params or {}, nil
@@ -181,10 +188,11 @@ end
 ---@return integer[]
 local function read_seeds(given)
   local is_list, seeds, is_used = type(given) == "table", {}, {}
-  local count = is_list and #given or math.tointeger(given) or 0
+  local count = is_list and #ordered.keys(given) or math.tointeger(given) or 0
   check_size(count)
   for index = 1, math.max(count, 1) do
-    local seed = count > 0 and math.tointeger(is_list and given[index] or index)
+    local value = not is_list and index or given[index]
+    local seed = count > 0 and value and math.tointeger(value)
     if not seed or is_used[seed] then
       return options.reject(
         "seeds",

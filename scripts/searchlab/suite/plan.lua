@@ -4,9 +4,12 @@ local digests = require "searchlab.suite.digests"
 local errors = require "searchlab.errors"
 local fingerprint = require "searchlab.fingerprint"
 local inputs = require "searchlab.inputs"
+local json = require "searchlab.json"
 local merge = require("searchlab.options").merge
 local ordered = require "searchlab.ordered"
+local plain = require "searchlab.state.plain"
 local problems = require "searchlab.problem"
+local runtime = require "searchlab.runtime"
 local solving = require "searchlab.plan"
 local trial = require "searchlab.suite.trial"
 
@@ -23,12 +26,23 @@ local trial = require "searchlab.suite.trial"
 
 local plan = {}
 
+local SECONDS_TO_START_A_WORKER = 0.02
+
 ---@param suite searchlab.Suite
 ---@param list "problems"|"solvers"
 ---@param message string
 ---@param word string? a field that may be the cause
 local function reject(suite, list, message, word)
   errors.raise_at(errors.field_place(errors.field_place(suite.place, list), word), "%s", message)
+end
+
+---@param settings table
+---@return boolean
+local function holds_code(settings)
+  for _, value in pairs(settings) do
+    if type(value) ~= "number" and not plain.measure(value, "") then return true end
+  end
+  return false
 end
 
 ---@param suite searchlab.Suite
@@ -38,9 +52,12 @@ end
 local function identify(suite, entry, list)
   local registered = algorithms.problem[entry.options.algorithm]
   local own = registered and registered.solver and { registered.solver, registered.defaults }
-  local name = fingerprint({ entry.script or "", entry.params or {}, entry.options, own }, true)
+  local all, began = { entry.script or "", entry.params or {}, entry.options, own }, runtime.clock()
+  local name = fingerprint(all, true)
+  entry.code_name = runtime.clock() - began < SECONDS_TO_START_A_WORKER and name or nil
+  entry.code = (own or holds_code(entry.options) or holds_code(entry.params or {})) and all or nil
   if not name and suite.file then -- any edit of the suite's own files may have changed it
-    local words, digest = { entry.name }, digests.tracker()
+    local words, digest = { entry.name, json.encode(all) }, digests.tracker()
     for path in ordered.pairs(suite.paths) do
       words[#words + 1] = digest(path)
     end
@@ -120,6 +137,7 @@ function plan.check(suite)
   for first = 1, #all, #suite.solvers * seeds do
     local instance = all[first].instance
     local _ <close> = trial.keep_registry()
+    local _ <close> = inputs.fresh_modules()
     local problem = attempt(suite, "problems", instance.name, trial.load, instance, suite.seeds[1])
     instance.kind, instance.maximizes = problems.kind(problem), problem.maximize == true
     for at = first, first + (#suite.solvers - 1) * seeds, seeds do

@@ -1,5 +1,6 @@
 -- Hands runs to worker processes, and gets a row for each, whatever becomes of the worker.
 local errors = require "searchlab.errors"
+local fingerprint = require "searchlab.fingerprint"
 local inputs = require "searchlab.inputs"
 local runtime = require "searchlab.runtime"
 local trial = require "searchlab.suite.trial"
@@ -14,7 +15,14 @@ local trial = require "searchlab.suite.trial"
 local pool = {}
 
 local TICK_SECONDS, SECONDS_WORTH_A_COLLECTION = 0.1, 0.2
-local MESSAGE = "c1s4s4" -- "i", a path and its digest; or "r", a status and a line
+local MESSAGE = "c1s4s4" -- "i", a path and its digest; or "r", a status and a line, with "l" for a worker's last
+
+---The suite is not loaded afresh for each run, so what its functions have learnt would reach the next.
+---@param entry searchlab.Entry
+---@return boolean
+local function may_have_changed(entry)
+  return entry.code ~= nil and (not entry.code_name or fingerprint(entry.code, true) ~= entry.code_name)
+end
 
 ---The life of a worker. It tells of each input at once, so that even the row of a crash says what would mend it.
 ---@param self searchlab.Pool
@@ -32,7 +40,8 @@ local function work(self, channel, memory_mb)
     local run = self.runs[tonumber(index)]
     read = {}
     local result = trial.perform(run, memory_mb)
-    channel:send(MESSAGE:pack("r", result.status, trial.line(run, read, result)))
+    local is_last = may_have_changed(run.solver) or may_have_changed(run.instance)
+    channel:send(MESSAGE:pack(is_last and "l" or "r", result.status, trial.line(run, read, result)))
     if result.seconds > SECONDS_WORTH_A_COLLECTION then collectgarbage() end
   end
 end
@@ -102,6 +111,10 @@ function pool.run(self)
       workers[slot].read[first] = second
     else
       record(workers[slot], first, second)
+      if kind == "l" and handed_out < #self.runs then
+        channels[slot]:close()
+        channels[slot] = start_worker(self, memory_mb)
+      end
       assign(slot)
     end
   end

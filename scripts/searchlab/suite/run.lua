@@ -32,6 +32,7 @@ local uv = require "luv"
 ---@field runs searchlab.PlannedRun[]
 ---@field folder searchlab.Folder
 ---@field digest fun(path: string): string?
+---@field paths table<string, boolean> that the scripts read as they were checked
 ---@field progress searchlab.SuiteProgress
 ---@field show fun()
 local Campaign = {}
@@ -88,6 +89,9 @@ function Campaign:take_stock()
   slurm.gather(self.folder)
   local standing = self:review()
   local free = without(standing.pending, function(planned) return is_queued[planned.key] end)
+  for path in pairs(self.paths) do -- so that a report never mixes two versions of a script, even after a kill
+    standing.inputs[path] = standing.inputs[path] or self.digest(path)
+  end
   self.folder:write_manifest(self.suite, self.runs, standing.inputs)
   self.folder:copy_scripts(standing.inputs)
   self.progress.queued = #standing.pending - #free
@@ -163,6 +167,7 @@ function run.suite(given, chosen)
   local began, for_slurm = runtime.clock(), check_options(chosen)
   local out, suite = disk.absolute(chosen.out), suites.open(given)
   if for_slurm and not suite.file then errors.raise "Slurm's jobs load the suite themselves, so give its path" end
+  local callers_folder = disk.absolute "."
   local _ <close> = disk.enter(suite.folder)
   local runs, paths = plan.check(suite)
   local folder <close> = Folder.open(out)
@@ -171,9 +176,12 @@ function run.suite(given, chosen)
 
   local progress = { total = #runs }
   local self = { suite = suite, runs = runs, folder = folder, digest = digests.tracker(), progress = progress }
+  self.paths = paths
   function self.show()
     progress.seconds = runtime.clock() - began
-    if chosen.on_progress then chosen.on_progress(progress) end
+    if not chosen.on_progress then return end
+    local _ <close> = disk.enter(callers_folder)
+    chosen.on_progress(progress)
   end
   local pending = setmetatable(self, Campaign):take_stock()
   progress.kept = progress.done

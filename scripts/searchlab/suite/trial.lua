@@ -3,6 +3,7 @@ local Job = require "searchlab.job"
 local algorithms = require "searchlab.algorithms"
 local digests = require "searchlab.suite.digests"
 local errors = require "searchlab.errors"
+local inputs = require "searchlab.inputs"
 local json = require "searchlab.json"
 local loader = require "searchlab.loader"
 local merge = require("searchlab.options").merge
@@ -102,6 +103,7 @@ end
 ---@return table fields
 local function search(run, memory_mb)
   local _ <close> = trial.keep_registry()
+  local _ <close> = inputs.fresh_modules()
   local began, options = runtime.clock(), merge(run.options, { seed = run.seed, threads = 1 })
   options.max_memory_mb = options.max_memory_mb or memory_mb
   runtime.set_alarm(SECONDS_WITHOUT_A_LIMIT)
@@ -116,11 +118,10 @@ local function search(run, memory_mb)
   result.search_seconds = math.max(result.seconds - result.setup_seconds, 0)
   result.seconds, result.setup_seconds = result.seconds + prepared_in, result.setup_seconds + prepared_in
   result.curve = result.history and curve_of(result.history)
-  local own = run.solver.options
   local is_proof = result.exact
     or result.status == "unsolvable"
     or result.cost and result.cost == result.lower_bound
-  result.optimal = is_proof and own.start == nil and own.goal == nil and own.player == nil or nil
+  result.optimal = is_proof and not run.solver.alters_problem or nil
   for _, field in ipairs(BULKY_FIELDS) do
     result[field] = nil
   end
