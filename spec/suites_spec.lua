@@ -277,6 +277,14 @@ function spec.test_on_progress_is_in_the_callers_folder_and_cannot_take_the_lock
   lu.assertEquals(#lab.run(folder .. "/suite.lua", { out = folder .. "/out", on_progress = look }), 1)
 end
 
+function spec.test_a_file_whose_name_is_not_utf8()
+  local folder =
+    support.folder { ["caf\233.lua"] = COUNTING, ["suite.lua"] = suite_of 'problems = { "caf\233.lua" }' }
+  lu.assertEquals({ run(folder), run(folder) }, { 1, 0 })
+  write(folder .. "/caf\233.lua", COUNTING .. "\n")
+  lu.assertEquals({ run(folder), #lab.results(folder .. "/out") }, { 1, 1 })
+end
+
 function spec.test_a_dry_run_lists_and_changes_nothing()
   local folder =
     support.folder { ["suite.lua"] = suite_of 'problems = { "jugs" }, solvers = { "bfs", "dfs" }, seeds = 2' }

@@ -35,11 +35,21 @@ local function of_file(path)
   return digest
 end
 
+---A path that is not UTF-8 comes back from JSON as if it had been Latin-1.
+---@param path string
+---@return string
+local function on_disk(path)
+  if not path:find "[\194\195]" or disk.exists(path) then return path end
+  local bytes = path:gsub("[\194\195][\128-\191]", function(pair) return string.char(utf8.codepoint(pair)) end)
+  return disk.exists(bytes) and bytes or path
+end
+
 ---A function from an input's path to its digest now, which reads a file again only if that has been touched.
 ---@return fun(path: string): string? # nil for a device, a pipe and the like
 function digests.tracker()
   local stamps, known = {}, {}
-  return function(path)
+  return function(given)
+    local path = on_disk(given)
     local status = uv.fs_stat(path)
     if status and status.type ~= "file" or path:find "^/proc/" or path:find "^/sys/" then return nil end
     local stamp = status and string.pack("jjjj", status.ino, status.size, status.ctime.sec, status.ctime.nsec) or ""

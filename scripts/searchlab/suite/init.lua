@@ -193,14 +193,12 @@ local function read_seeds(given)
   for index = 1, math.max(count, 1) do
     local value = not is_list and index or given[index]
     local seed = count > 0 and value and math.tointeger(value)
-    if not seed or is_used[seed] then
-      return options.reject(
-        "seeds",
-        "seeds must be a count, or a list of different whole numbers, not %s",
-        format.briefly(given)
-      )
+    if seed and not is_used[seed] then
+      seeds[index], is_used[seed] = seed, true
+    else
+      local message = "seeds must be a count, or a list of different whole numbers, not %s"
+      options.reject("seeds", message, format.briefly(given))
     end
-    seeds[index], is_used[seed] = seed, true
   end
   return seeds
 end

@@ -22,7 +22,7 @@ local slurm = require "searchlab.suite.slurm"
 ---@field optimal? boolean
 ---@field curve? number[][]
 
----@alias searchlab.Field string|fun(row: searchlab.RunRow): any a field of a row or else a param or option; or a function
+---@alias searchlab.Field string|fun(row: searchlab.RunRow): any of a row, or else a param or option
 
 ---@class searchlab.Rows
 ---@field [integer] searchlab.RunRow
