@@ -11,7 +11,7 @@ local records = require "searchlab.suite.records"
 ---@field name string
 ---@field group string by default its problem
 ---@field maximizes boolean
----@field rows table<string, searchlab.Row[]> by solver, in the order of the seeds
+---@field rows table<string, searchlab.RunRow[]> by solver, in the order of the seeds
 ---@field planned table<string, integer> likewise
 
 ---@class searchlab.Study
@@ -22,6 +22,7 @@ local records = require "searchlab.suite.records"
 ---@field cases searchlab.Case[]
 ---@field groups { name: string, cases: searchlab.Case[] }[] none unless there are several
 ---@field solvers string[]
+---@field alters_problem table<string, boolean> by solver
 ---@field has_seeds boolean?
 ---@field has_target boolean? some optimization has met one
 
@@ -42,13 +43,13 @@ local KINDS = {
 }
 
 ---Whether a run's measures count. An optimization that misses its target still has a fitness.
----@param row searchlab.Row
+---@param row searchlab.RunRow
 ---@return boolean
 function studies.has_answer(row) return row.status == "solved" or row.fitness ~= nil and row.fitness == row.fitness end
 
 ---A run with no answer is worse than any other, by every measure.
 ---@param case searchlab.Case
----@param row searchlab.Row
+---@param row searchlab.RunRow
 ---@param measure searchlab.Measure
 ---@return number
 function studies.value(case, row, measure)
@@ -101,9 +102,11 @@ local function groups_of(cases)
   return groups[2] and groups or {}
 end
 
+local UNUSED_FIELDS = { "moves", "best", "decoded", "improvements", "inputs", "options", "params" }
+
 ---@param row table
 local function trim(row)
-  for _, field in ipairs { "moves", "best", "decoded", "improvements", "inputs", "options", "params" } do
+  for _, field in ipairs(UNUSED_FIELDS) do
     row[field] = nil
   end
 end
@@ -114,7 +117,10 @@ end
 ---@return searchlab.Manifest
 function studies.load(path)
   local rows, manifest = records.current(path, trim)
-  local all, by_kind, cases, has_solver = {}, {}, {}, {}
+  local all, by_kind, cases, has_solver, alters_problem = {}, {}, {}, {}, {}
+  for _, solver in ipairs(manifest.solvers) do
+    alters_problem[solver.name] = solver.alters_problem
+  end
   for _, planned in ipairs(manifest.runs) do
     local instance, solver = manifest.instances[planned[2]], manifest.solvers[planned[3]].name
     local study, case = by_kind[instance.kind], cases[instance.name]
@@ -143,7 +149,7 @@ function studies.load(path)
     if row.stopped_by == "target" then by_kind.optimization.has_target = true end
   end
   for _, study in ipairs(all) do
-    study.groups = groups_of(study.cases)
+    study.groups, study.alters_problem = groups_of(study.cases), alters_problem
   end
   return all, rows, manifest
 end
