@@ -204,7 +204,7 @@ end
 ---@param tour integer[]
 ---@return searchlab.Picture
 local function draw(tour)
-  local east, north = map.x, map.y
+  local east, north = assert(map.x), assert(map.y)
   if map.edge_weight_type == "GEO" then
     east, north = north, east
   end
