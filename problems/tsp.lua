@@ -204,10 +204,8 @@ end
 ---@param tour integer[]
 ---@return searchlab.Picture
 local function draw(tour)
-  local east, north = assert(map.x), assert(map.y)
-  if map.edge_weight_type == "GEO" then
-    east, north = north, east
-  end
+  local is_on_the_globe = map.edge_weight_type == "GEO" -- where the latitude comes first
+  local east, north = is_on_the_globe and map.y or map.x or {}, is_on_the_globe and map.x or map.y or {}
   local line, cities = { color = "#0072b2" }, {}
   for at, city in ipairs(tour) do
     line[at], cities[at] = { east[city], -north[city] }, { east[city], -north[city], color = "#444444" }

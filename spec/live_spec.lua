@@ -68,7 +68,7 @@ function spec.test_on_a_terminal_it_completes_remembers_and_survives_ctrl_c()
     printf '\003'; await interrupted 1; printf '\033[A\033[A\n'; await '"0' 2; printf '\004']]
   local folder = support.folder { log = "" }
   local line =
-    "%s{ %s; } | SEARCHLAB_CACHE=$PWD/cache timeout 60 script -qfc 'exec searchlab repl' log >/dev/null; cat cache/history"
+    "%s{ %s; } | SEARCHLAB_CACHE=$PWD/cache timeout 60 script -qfc 'exec searchlab repl' log >out; cat cache/history"
   lu.assertEquals(
     support.shell(line:format(AWAIT, keys), folder).out,
     "lab.version\nprint(6 * 7) while true do end\nlab.version\n"

@@ -3,7 +3,6 @@ local disk = require "searchlab.disk"
 local inputs = require "searchlab.inputs"
 local loader = require "searchlab.loader"
 local runtime = require "searchlab.runtime"
-local uv = require "luv"
 
 local digests = {}
 
@@ -50,9 +49,8 @@ function digests.tracker()
   local stamps, known = {}, {}
   return function(given)
     local path = on_disk(given)
-    local status = uv.fs_stat(path)
-    if status and status.type ~= "file" or path:find "^/proc/" or path:find "^/sys/" then return nil end
-    local stamp = status and string.pack("jjjj", status.ino, status.size, status.ctime.sec, status.ctime.nsec) or ""
+    local stamp = disk.stamp(path)
+    if not stamp then return nil end
     if stamps[path] ~= stamp then
       local source = bundled_source(path)
       known[path] = source and digests.of_text(source) or of_file(path)

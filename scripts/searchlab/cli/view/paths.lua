@@ -48,7 +48,7 @@ end
 
 ---@param scene searchlab.Scene
 ---@param node searchlab.Node
----@return table<string, string> # the label of the cheapest move to each child, while the graph is small enough to read them
+---@return table<string, string> # the label of the cheapest move to each child, while the graph is small
 local function labels_from(scene, node)
   local labels, costs = {}, {}
   for _, move in
