@@ -29,7 +29,8 @@ const text = (selector) => document.querySelector(selector)?.textContent ?? "";
 for (const key of %s) {
   dispatchEvent(new KeyboardEvent("keydown", { key }));
   const stage = document.querySelector(".stage");
-  const ink = stage.getContext("2d").getImageData(0, 0, stage.width, stage.height).data.reduce((a, b) => (a * 31 + b) %% 1e9, 0);
+  const { data } = stage.getContext("2d").getImageData(0, 0, stage.width, stage.height);
+  const ink = data.reduce((a, b) => (a * 31 + b) %% 1e9, 0);
   seen.push({ position: text("output"), say: text(".say"), open: text(".list h3"), current: text(".current"), ink });
 }
 const found = { seen, faults, title: document.title, images: document.images.length };
@@ -151,7 +152,7 @@ function spec.test_a_whole_space_for_graphviz()
 end
 
 function spec.test_mistakes()
-  local script = 'return require("searchlab").problem { start = 0, goal = 0, operators = { { apply = function() end } },\n'
+  local script = 'return require("searchlab").problem { start = 0, goal = 0, moves = print, apply = print,\n'
     .. "draw = function() return { cells = { { 1 } } } end }"
   local folder = support.folder { ["p.lua"] = script }
   for command, message in pairs {

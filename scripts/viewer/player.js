@@ -96,7 +96,7 @@ function showLegend() {
         .filter((look) => used.has(look))
         .map((look) => LOOKS[look]);
   for (const { name, fill, line } of looks) {
-    const key = element("span", "", scenes[0].steps[0]?.open ? name : (NAMES_IN_A_TREE[name] ?? name));
+    const key = element("span", "key", scenes[0].steps[0]?.open ? name : (NAMES_IN_A_TREE[name] ?? name));
     Object.assign(key.style, { background: fill, borderColor: line });
     byId("legend").append(key);
   }
