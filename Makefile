@@ -178,7 +178,7 @@ $(BUILD)/%: $(YARDSTICKS)/%.c
 	$(CC) -O3 -march=native -o $@ $< -lm
 
 bench: all $(BUILD)/connect4_minimax $(BUILD)/tiles_idastar $(BUILD)/grid_astar
-	-$(YARDSTICKS)/measure.py idastar astar explore minimax genetic
+	-$(YARDSTICKS)/measure.py idastar astar explore grid minimax genetic
 	$(BUILD)/searchlab exec scripts/bench/games.lua $(BUILD)/connect4_minimax $(YARDSTICKS)/../workloads $(SEARCHLAB_DATA)
 	SEARCHLAB_CACHE=$(abspath $(BUILD))/cache $(BUILD)/searchlab exec scripts/bench/latency.lua $(BUILD)
 	$(BUILD)/searchlab exec scripts/bench/rates.lua

@@ -94,6 +94,16 @@ function spec.test_optimizers_over_seeds()
   lu.assertStrContains(support.read(out .. "/plots/convergence_1.svg"), "genetic generations=15")
 end
 
+function spec.test_giving_up_early_does_not_win_on_effort()
+  local tables = report_on {
+    problems = { "onemax" },
+    solvers = { { "genetic", generations = lab.each { 1, 500 } } },
+    seeds = 6,
+  }
+  lu.assertEquals({ table.unpack(tables.significance[2], 5, 7) }, { 0, 6, 0 })
+  lu.assertTrue(tables.means[1][4] < tables.means[2][4])
+end
+
 function spec.test_optimal_solvers_that_disagree_are_flagged_until_they_agree()
   local manhattan = lab.load("tiles").heuristics.manhattan
   local solvers = {

@@ -47,14 +47,15 @@ local KINDS = {
 ---@return boolean
 function studies.has_answer(row) return row.status == "solved" or row.fitness ~= nil and row.fitness == row.fitness end
 
----A run with no answer is worse than any other, by every measure.
+---A run with no answer is worse than any other by every measure, and one that missed its target by its effort.
 ---@param case searchlab.Case
 ---@param row searchlab.RunRow
 ---@param measure searchlab.Measure
 ---@return number
 function studies.value(case, row, measure)
   local worst = measure == FITNESS and case.maximizes and -math.huge or math.huge
-  return studies.has_answer(row) and row[measure.field] or worst
+  local counts = row.status == "solved" or measure == FITNESS and studies.has_answer(row)
+  return counts and row[measure.field] or worst
 end
 
 ---@param case searchlab.Case

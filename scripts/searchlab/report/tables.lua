@@ -50,7 +50,11 @@ end
 function tables.means_of(cases, solver, measure)
   local means = {}
   for index, case in ipairs(cases) do
-    means[index] = statistics.mean(studies.values(case, solver, measure))
+    local values = {}
+    for position, row in ipairs(case.rows[solver]) do
+      values[position] = row[measure.field]
+    end
+    means[index] = statistics.mean(values)
   end
   return means
 end
