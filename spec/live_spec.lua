@@ -46,7 +46,7 @@ end
 
 function spec.test_the_prompt()
   local input = [[
-local n = 2
+local n <const> = 2
 function double(x)
   return x * n
 end

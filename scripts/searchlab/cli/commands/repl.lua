@@ -46,8 +46,10 @@ local function read_chunk(read)
     local chunk, message = load("return " .. text, "=input")
     local is_unfinished = message and message:find "<eof>$"
     if not chunk then
-      chunk, message =
-        load(text:gsub("^%s*local%s+([%w_%s,]+=)", "%1"):gsub("^%s*local%s+(function%s)", "%1"), "=input")
+      local global = text:gsub("^%s*local%s+([%w_%s,<>]+=)", function(names)
+        if not names:find "<%s*close" then return (names:gsub("<%s*const%s*>", "")) end
+      end)
+      chunk, message = load(global:gsub("^%s*local%s+(function%s)", "%1"), "=input")
     end
     local line = not chunk and (is_unfinished or (message or ""):find "<eof>$") and read ">> "
     if not line then return chunk or function() error(message, 0) end end
