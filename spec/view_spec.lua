@@ -113,6 +113,66 @@ function spec.test_a_scene_has_the_searchs_own_counts()
   lu.assertEquals(count_looks(write_page("solve game_tree -a alphabeta")[1], "nodes", 2).pruned, 2)
 end
 
+function spec.test_the_colours_agree_with_open_and_closed()
+  local IS_OPEN, runs = { open = true, improved = true, reopened = true }, {}
+  for name, algorithm in pairs(require("searchlab.algorithms").problem) do
+    runs[#runs + 1] = not algorithm.solver and { algorithm = name, beam_width = name == "beam" and 2 or nil } or nil
+  end
+  for _, name in ipairs { "bfs", "dfs", "astar" } do
+    runs[#runs + 1] = { algorithm = name, duplicates = "keep" }
+  end
+  for _, options in ipairs(runs) do
+    options.max_expanded = 150
+    local problem, looks = lab.load "grid", {}
+    local _, scene = require("searchlab.cli.view").run(require("searchlab.plan").solve(problem, options))
+    local search <close> = lab.search(problem, options)
+    for index = 1, scene.search_steps do
+      local step, open, closed = scene.steps[index], 0, 0
+      looks = step.clears and {} or looks
+      for _, mark in ipairs(step.nodes) do
+        looks[mark[1]] = mark[2]
+      end
+      for _, look in pairs(looks) do
+        open, closed = open + (IS_OPEN[look] and 1 or 0), closed + (look == "closed" and 1 or 0)
+      end
+      local where = ("%s, step %d"):format(options.algorithm, index)
+      lu.assertEquals(open, #search:open(), where)
+      if require("searchlab.algorithms").problem[options.algorithm].stores_no_states then
+        lu.assertEquals(closed, #search:closed(), where)
+      end
+      search:step()
+    end
+  end
+end
+
+function spec.test_a_tree_search_has_a_node_for_each_path()
+  for _, algorithm in ipairs { "rbfs", "idastar", "branch_and_bound", "ucs --duplicates keep" } do
+    local scene = write_page("solve five_cities -a " .. algorithm)[1]
+    lu.assertTrue(#scene.nodes > 5, algorithm)
+    lu.assertNil(count_looks(scene, "edges", 3).former, algorithm)
+  end
+end
+
+function spec.test_a_bidirectional_solution_goes_through_both_trees()
+  local scene = write_page("solve five_cities -a bidirectional")[1]
+  lu.assertEquals({ scene.steps[1].say, #scene.steps[1].nodes }, { "Both ends are on OPEN.", 2 })
+  lu.assertEquals(scene.steps[#scene.steps].focus, scene.steps[1].nodes[2][1])
+end
+
+function spec.test_a_value_that_is_only_a_bound_says_so()
+  local scene, inherited = write_page("solve tic_tac_toe --max-depth 4 -a alphabeta")[1], 0
+  for _, step in ipairs(scene.steps) do
+    inherited = inherited + ((step.say:find "MAX backs up ≤" or step.say:find "MIN backs up ≥") and 1 or 0)
+  end
+  lu.assertTrue(inherited > 0)
+  lu.assertStrMatches(scene.steps[scene.search_steps].say, "MAX backs up %-?%d.*")
+end
+
+function spec.test_a_finished_game_has_no_tree()
+  local scene = write_page('solve tic_tac_toe played="1 4 2 5 3"')[1]
+  lu.assertEquals({ #scene.facts, scene.steps[1].say }, { 1, "There is no move to search." })
+end
+
 function spec.test_viewing_changes_no_result()
   for name in pairs(require("searchlab.algorithms").problem) do
     local command = "searchlab solve maze -a " .. name

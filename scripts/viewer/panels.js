@@ -18,7 +18,7 @@ function frameAt(scene, index) {
     if (step.clears) for (const part of [frame.nodes, frame.edges]) part.clear();
     for (const [id, look, caption] of step.nodes) {
       const before = frame.nodes.get(id);
-      frame.nodes.delete(id); // so that the order is that of the last change
+      if (look !== "solution") frame.nodes.delete(id); // so that CLOSED is in the order of closing
       frame.nodes.set(id, {
         look,
         caption: caption || before?.caption,

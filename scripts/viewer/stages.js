@@ -7,6 +7,7 @@ export const LOOKS = {
   improved: { name: "re-parented", fill: "#fbe3b0", line: "#c98700", solid: "#e69f00" },
   reopened: { name: "reopened", fill: "#f3d3e5", line: "#b0568a", solid: "#cc79a7" },
   pruned: { name: "pruned", fill: "#ffffff", line: "#bbbbbb", solid: "#dddddd" },
+  discarded: { name: "discarded", fill: "#f6f1e4", line: "#b5a67c", solid: "#e3d9bb" },
   solution: { name: "solution", fill: "#c8eedf", line: "#009e73", solid: "#009e73" },
 };
 export const SERIES = {
@@ -49,7 +50,7 @@ function paintNode(context, scene, node, now, isFocus) {
   context.strokeStyle = isFocus ? FOCUS : look.line;
   context.fill();
   context.stroke();
-  context.globalAlpha = now.look === "pruned" ? 0.45 : 1;
+  context.globalAlpha = now.look === "pruned" || now.look === "discarded" ? 0.45 : 1;
   const shift = now.caption ? -CAPTION_HEIGHT / 2 : 0;
   if (node.lines) {
     context.font = "600 14px monospace";
@@ -198,7 +199,9 @@ export function paintMap(stage, scene, frame) {
 
   paint(context, map, scene.maps, view);
   const side = Math.max(view.scale * (view.scale > 7 ? 0.9 : 1), 2);
-  for (const [id, { look }] of frame.nodes) {
+  // A tree search has many nodes in one place, and those that it holds go on top.
+  const isHeld = ([, { look }]) => look !== "pruned" && look !== "discarded";
+  for (const [id, { look }] of [...frame.nodes].sort((a, b) => isHeld(a) - isHeld(b))) {
     context.fillStyle = look === "solution" ? LOOKS.solution.fill : LOOKS[look].solid;
     context.fillRect(at(id)[0] - side / 2, at(id)[1] - side / 2, side, side);
   }

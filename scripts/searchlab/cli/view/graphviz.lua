@@ -14,6 +14,7 @@ local NODE_LOOKS = {
   improved = 'fillcolor="#fbe3b0"',
   reopened = 'fillcolor="#f3d3e5"',
   pruned = 'fillcolor=white, color="#aaaaaa", fontcolor="#888888"',
+  discarded = 'fillcolor="#f6f1e4", color="#b5a67c", fontcolor="#888888"',
   solution = 'fillcolor="#c8eedf", color="#009e73", penwidth=2',
 }
 local EDGE_LOOKS = {

@@ -1,4 +1,5 @@
 -- The scenes of a path search, and of a whole space.
+local Naming = require "searchlab.cli.view.naming"
 local Scene = require "searchlab.cli.view.scene"
 local errors = require "searchlab.errors"
 local format = require "searchlab.format"
@@ -21,7 +22,7 @@ local FATES = {
 ---@param node searchlab.Node
 ---@return string
 local function caption_of(node)
-  local words = {}
+  local words = { node.backward and "←" or nil }
   for _, name in ipairs { "g", "h", "f" } do
     words[#words + 1] = node[name]
       and ("%s=%s"):format(name, format.number(tonumber(("%.6g"):format(node[name])) or node[name]))
@@ -62,58 +63,118 @@ local function labels_from(scene, node)
   return labels
 end
 
----@param scene searchlab.Scene
+---@class searchlab.Recording
+---@field scene searchlab.Scene
+---@field search searchlab.Search
+---@field naming searchlab.Naming
+---@field parents table<integer, integer|false> of the nodes that have been reached since the search last began
+---@field open table<integer, boolean> the nodes that are drawn as on OPEN
+---@field open_count integer
+
+---@param recording searchlab.Recording
+---@param id integer
+---@param look searchlab.NodeLook
+---@param caption string?
+local function mark(recording, id, look, caption)
+  local is_open = look == "open" or look == "improved" or look == "reopened"
+  recording.open_count = recording.open_count + (is_open and 1 or 0) - (recording.open[id] and 1 or 0)
+  recording.open[id] = is_open or nil
+  recording.scene:mark(id, look, caption)
+end
+
+---@param recording searchlab.Recording
 ---@param node searchlab.Node
----@param parents table<integer, integer|false> of the nodes that the search holds now
-local function record_children(scene, node, parents)
-  local id, labels = scene:node_of(node.state, nil, node.backward), labels_from(scene, node)
+---@param id integer
+local function record_children(recording, node, id)
+  local scene, naming, parents = recording.scene, recording.naming, recording.parents
+  local labels = labels_from(scene, node)
   for _, child in ipairs(node.children) do
-    local child_id, label = scene:node_of(child.state, id, child.backward), labels[format.value(child.state)]
+    local child_id, label = naming:below(child.state, id, child.backward), labels[format.value(child.state)]
     local former = parents[child_id]
     if child.mark ~= "duplicate" and not child.pruned then
       if former and former ~= id then scene:join(former, child_id, "former") end
       scene:join(id, child_id, "tree", label)
-      scene:mark(
-        child_id,
-        child.mark == "improved" and "improved" or child.mark == "reopened" and "reopened" or "open",
-        caption_of(child)
-      )
+      local look = child.mark == "improved" and "improved" or child.mark == "reopened" and "reopened" or "open"
+      mark(recording, child_id, look, caption_of(child))
+      naming:expect(child, child_id)
       parents[child_id] = id
     elseif former == nil then
       scene:join(id, child_id, "pruned", label)
-      scene:mark(child_id, "pruned", caption_of(child))
+      scene:mark(child_id, "pruned", child.pruned and caption_of(child) or "duplicate")
     elseif former ~= id then
       scene:join(id, child_id, "cross", label)
     end
   end
 end
 
----@param scene searchlab.Scene
----@param search searchlab.Search
-local function record_open(scene, search)
-  local step, listed, count = scene.steps[#scene.steps], search:first_open(MOST_LISTED)
-  step.open, step.open_count = {}, count
-  for index, node in ipairs(listed) do
-    step.open[index] = { scene:node_of(node.state, nil, node.backward), caption_of(node) }
+---The stepper does not tell of nodes that fall out of a beam, say, or that rbfs puts back; OPEN itself does.
+---@param recording searchlab.Recording
+---@param left integer[] those that the search has backed out of
+local function record_departures(recording, left)
+  local nodes, is_open, gone = recording.search:open(), {}, {}
+  for index, id in ipairs(recording.naming:find_all(nodes)) do
+    is_open[id] = true
+    if not recording.open[id] then mark(recording, id, "open", caption_of(nodes[index])) end
   end
+  for id in pairs(recording.open) do
+    gone[#gone + 1] = id
+  end
+  table.sort(table.move(left, 1, #left, #gone + 1, gone))
+  for _, id in ipairs(gone) do
+    if not is_open[id] then mark(recording, id, "discarded") end
+  end
+end
+
+---@param recording searchlab.Recording
+---@param left integer[]
+local function record_open(recording, left)
+  local steps, listed, count = recording.scene.steps, recording.search:first_open(MOST_LISTED)
+  local step = steps[#steps]
+  step.open, step.open_count = {}, count
+  for index, id in ipairs(recording.naming:find_all(listed)) do
+    step.open[index] = { id, caption_of(listed[index]) }
+  end
+  if #steps == 1 or left[1] or recording.open_count > count then record_departures(recording, left) end
+end
+
+---A bidirectional search's solution runs down one tree and up the other.
+---@param recording searchlab.Recording
+---@param states any[]
+---@return integer # the position of the state where the halves meet, or else of the last
+local function meeting_point(recording, states)
+  local ids, meeting = recording.scene.ids, #states
+  while meeting > 1 do
+    local behind = ids["<" .. format.value(states[meeting])]
+    if not behind or recording.parents[ids["<" .. format.value(states[meeting - 1])]] ~= behind then break end
+    meeting = meeting - 1
+  end
+  return meeting
 end
 
 ---@param scene searchlab.Scene
 ---@param result searchlab.Result
-function paths.replay(scene, result)
-  local previous
+---@param recording searchlab.Recording?
+function paths.replay(scene, result, recording)
+  local states, previous = result.states or {}, nil
+  local meeting = recording and meeting_point(recording, states) or #states
   scene.search_steps = #scene.steps
-  for index = 1, math.min(#(result.states or {}), Scene.MOST_NODES) do
-    local id, is_new = scene:node_of(result.states[index], previous)
+  for index = 1, math.min(#states, Scene.MOST_NODES) do
+    local id, is_new
+    if recording then
+      id, is_new = recording.naming:below(states[index], previous, index > meeting)
+    else
+      id, is_new = scene:node_of(states[index], previous)
+    end
     local move = result.moves[index - 1]
-    scene.nodes[id].is_loose = is_new and #scene.nodes > Scene.MOST_NODES or nil
+    scene.nodes[id].is_loose = is_new and #scene.nodes > Scene.MOST_NODES or scene.nodes[id].is_loose
     scene:add_step(
       move and ("Move %d of %d: %s"):format(index - 1, #result.moves, move) or "The solution starts here.",
       id
     )
     scene:mark(id, "solution")
     if previous then scene:join(previous, id, "solution", move) end
-    previous = id
+    previous = index == meeting and scene.ids["<" .. format.value(states[index])] or id
+    if previous ~= id then scene:mark(previous, "solution") end
   end
   if result.states and #result.states > Scene.MOST_NODES then
     table.insert(
@@ -128,28 +189,36 @@ end
 ---@return searchlab.Result
 function paths.record(scene, job)
   local search <close> = stepper.open(job)
-  local parents, has_begun = {}, {}
-  scene:add_step("The start is on OPEN.", (scene:node_of(job.start)))
-  record_open(scene, search)
-  scene:mark(1, "open", scene.steps[1].open[1] and scene.steps[1].open[1][2])
+  local naming, has_begun = Naming.new(scene, job), {}
+  local recording = { scene = scene, search = search, naming = naming, parents = {}, open = {}, open_count = 0 }
+  local first = scene:add_step("The start is on OPEN.", (scene:node_of(job.start)))
+  record_open(recording, {})
+  if first.open_count == 0 then
+    first.say = "The search begins with nothing on OPEN."
+    scene:mark(1, "discarded")
+  elseif first.open_count > 1 then
+    first.say = "Both ends are on OPEN."
+  end
   while #scene.nodes < Scene.MOST_NODES and #scene.steps <= Scene.MOST_NODES do
     local node = search:step()
     if not node then break end
-    local id = scene:node_of(node.state, nil, node.backward)
+    local id, left = naming:take(node)
     local is_again = node.depth == 0 and has_begun[id]
     scene:add_step((is_again and "Start again. " or "") .. sentence_of(node), id).clears = is_again or nil
-    parents, has_begun[id] = is_again and {} or parents, true
-    parents[id] = parents[id] or false
-    scene:mark(id, "closed", caption_of(node))
-    record_children(scene, node, parents)
-    record_open(scene, search)
+    if is_again then
+      recording.parents, recording.open, recording.open_count, left = {}, {}, 0, {}
+    end
+    has_begun[id], recording.parents[id] = true, recording.parents[id] or false
+    mark(recording, id, "closed", caption_of(node))
+    record_children(recording, node, id)
+    record_open(recording, left)
   end
   local shown, result = #scene.steps - 1, search:run()
   if result.expanded > shown then
     local fact = "Only the first %s are shown. The search made %s more."
     table.insert(scene.facts, fact:format(report.count(shown, "expansion"), format.count(result.expanded - shown)))
   end
-  paths.replay(scene, result)
+  paths.replay(scene, result, recording)
   return result
 end
 

@@ -3,7 +3,7 @@ local format = require "searchlab.format"
 local picture = require "searchlab.cli.view.picture"
 local problems = require "searchlab.problem"
 
----@alias searchlab.NodeLook "open"|"closed"|"improved"|"reopened"|"pruned"|"solution"
+---@alias searchlab.NodeLook "open"|"closed"|"improved"|"reopened"|"pruned"|"discarded"|"solution"
 ---@alias searchlab.EdgeLook "tree"|"cross"|"former"|"pruned"|"solution"
 
 ---@class searchlab.SceneNode
@@ -53,14 +53,14 @@ function Scene:add_node(state, parent)
   return #self.nodes
 end
 
----The one node of a state, where the scene is a graph.
+---The node of a state, which is added if need be.
 ---@param state any
 ---@param parent integer?
----@param is_backward boolean? the two halves of a bidirectional search are kept apart
+---@param prefix string? keeps nodes of one state apart, as in the two halves of a bidirectional search
 ---@return integer
 ---@return boolean is_new
-function Scene:node_of(state, parent, is_backward)
-  local key = (is_backward and "<" or "") .. format.value(state)
+function Scene:node_of(state, parent, prefix)
+  local key = (prefix or "") .. format.value(state)
   local is_new = not self.ids[key]
   self.ids[key] = self.ids[key] or self:add_node(state, parent)
   return self.ids[key], is_new

@@ -42,6 +42,8 @@ local function turn_of(node) return node.player == 1 and "MAX" or node.player an
 ---@param node searchlab.GameNode
 ---@param parent integer?
 ---@param ids table<searchlab.GameNode, integer>
+---@return number least that its true value can be, given what was cut off below it
+---@return number most
 local function record_position(scene, node, parent, ids)
   local id, value = scene:add_node(node.state, parent), format.number(node.value)
   local leaf = ("%s is worth %s."):format(
@@ -52,15 +54,22 @@ local function record_position(scene, node, parent, ids)
   scene:add_step(node.parts and turn_of(node) .. " is to move." or leaf, id)
   scene:mark(id, node.parts and "open" or "closed", node.parts and turn_of(node) or value)
   if parent then scene:join(parent, id, "tree", node.move) end
-  if not node.parts then return end
+  if not node.parts then return node.value, node.value end
+  local better = node.player == 1 and math.max or math.min
+  local least = node.player == 1 and -math.huge or math.huge
+  local most = least
   for _, child in ipairs(node.parts) do
-    record_position(scene, child, id, ids)
+    local low, high = record_position(scene, child, id, ids)
+    least, most = better(least, low), better(most, high)
   end
+  if node.cut_off then
+    least, most = better(least, -math.huge), better(most, math.huge)
+  end
+  local bound = least == most and "" or least >= node.value and "≥ " or "≤ "
 
   local window = node.alpha and (" (α = %s, β = %s)"):format(format.number(node.alpha), format.number(node.beta))
   local cut = node.cut_off and (", and cuts off %d of its moves"):format(#node.cut_off)
-  scene:add_step(("%s backs up %s%s%s."):format(turn_of(node), value, window or "", cut or ""), id)
-  local bound = cut and (node.player == 1 and "≥ " or "≤ ") or ""
+  scene:add_step(("%s backs up %s%s%s."):format(turn_of(node), bound .. value, window or "", cut or ""), id)
   scene:mark(id, "closed", ("%s %s%s"):format(turn_of(node), bound, value))
   for index, move in ipairs(cut and parts.moves(scene.problem, node.state) or {}) do
     if index > #node.parts and #scene.nodes < 2 * Scene.MOST_NODES then
@@ -68,12 +77,17 @@ local function record_position(scene, node, parent, ids)
       scene:join(id, #scene.nodes, "pruned", move.label)
     end
   end
+  return least, most
 end
 
 ---@param scene searchlab.Scene
 ---@param job searchlab.Job that has been run
 ---@param result searchlab.Result
 function trees.record_game(scene, job, result)
+  if result.value and result.expanded == 0 and not result.moves[1] and not result.limit then
+    scene:add_step("There is no move to search.", scene:add_node(job.start))
+    return scene:mark(1, "closed", format.number(result.value))
+  end
   local algorithm = job.algorithm == "minimax" and "minimax" or "alphabeta"
   local root, depth = trace_what_fits(job, algorithm)
   if algorithm ~= job.algorithm then
@@ -124,7 +138,10 @@ end
 ---@param result searchlab.Result
 function trees.record_reduction(scene, job, result)
   if not result.tree then
-    scene:add_step("There is no solution tree.", scene:add_node(job.start))
+    scene:add_step(
+      result.status == "unsolvable" and "There is no solution tree." or "No solution tree was found.",
+      scene:add_node(job.start)
+    )
     return scene:mark(1, "pruned")
   end
   local function add_joint(whole, look)
@@ -147,7 +164,8 @@ function trees.record_reduction(scene, job, result)
       return scene:mark(id, "solution", node.parts and cost or "primitive")
     end
     local others = other_ways(job.problem, node)
-    scene:add_step(("Split into %d, by the best of %d ways."):format(#node.parts, #others + 1), id)
+    local way = others[1] and ("one of %d ways"):format(#others + 1) or "the only way"
+    scene:add_step(("Split into %d, by %s."):format(#node.parts, way), id)
     scene:mark(id, "solution", cost)
     local joint = add_joint(id, "solution")
     is_split[node], unvisited[depth + 1] = true, {}
