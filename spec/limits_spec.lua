@@ -157,6 +157,31 @@ function spec.test_the_garbage_of_inner_solves_is_not_held_against_the_outer()
   )
 end
 
+function spec.test_a_full_heap_loses_no_finalizer()
+  local doomed, finalized, hoard = {}, 0, nil
+  for index = 1, 4 do
+    doomed[index] = setmetatable({}, { __gc = function() finalized = finalized + 1 end })
+  end
+  local function fill()
+    while true do
+      hoard = { hoard }
+    end
+  end
+  local function collect_when_full()
+    for _ = 1, 10 do -- each gives up half of the spare call frames
+      collectgarbage()
+    end
+    for _ = 1, 3 do
+      pcall(fill)
+    end
+    doomed = nil
+    pcall(collectgarbage)
+  end
+  assert_limit(lab.solve(support.endless { valid = collect_when_full }, { max_memory_mb = 1 }), "memory")
+  collectgarbage()
+  lu.assertEquals({ finalized, doomed, hoard ~= nil }, { 4, nil, true })
+end
+
 function spec.test_limits_hold_in_spaces_and_queues()
   local stuck = support.endless {
     valid = function(n)

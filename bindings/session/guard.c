@@ -5,7 +5,7 @@
 
 #define INNERMOST_KEY "searchlab.guard"
 
-enum { HOOK_INSTRUCTIONS = 2000, BLOCK_OVERHEAD = 16 };
+enum { HOOK_INSTRUCTIONS = 2000, BLOCK_OVERHEAD = 16, FINALIZER_BYTES = 1 << 17 };
 
 static Guard **innermost_guard(lua_State *L) {
   if (lua_getfield(L, LUA_REGISTRYINDEX, INNERMOST_KEY) == LUA_TNIL) {
@@ -45,12 +45,21 @@ void interrupt_request(Interrupt *interrupt) {
   if (L) guard_insist(L);
 }
 
+/* Lua drops a finalizer that it has no room to call, and so whatever that would have freed. lua_gc answers -1 to
+ * anything while one runs, without touching the state. */
+static bool is_room_for_a_finalizer(const Guard *guard, size_t bytes) {
+  const Budget *budget = guard->budget;
+  return lua_gc(guard->L, LUA_GCISRUNNING) < 0 &&
+         budget->memory_used + bytes <= budget->limits.memory + FINALIZER_BYTES;
+}
+
 /* Lua answers a refusal with a full collection and asks again. The second answer is final, and wants some slack
  * as well, lest the run crawl on from one full collection to the next. */
 static bool may_grow(Guard *guard, size_t bytes) {
   Budget *budget = guard->budget;
   bool is_retry = guard->has_refused;
   guard->has_refused = !budget_has_room(budget, is_retry ? bytes + budget->limits.memory / 32 : bytes);
+  if (guard->has_refused && is_room_for_a_finalizer(guard, bytes)) guard->has_refused = false;
   if (guard->has_refused && is_retry) budget_stop(budget, STOP_MEMORY);
   return !guard->has_refused;
 }
