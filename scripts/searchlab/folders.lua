@@ -23,6 +23,9 @@ function folders.cache()
   return runtime.private_folder(folder) and folder or nil
 end
 
+---@return string
+function folders.temporary() return folders.setting "TMPDIR" or "/tmp" end
+
 ---Waits while another process makes the same entry of the cache. Making it twice would do no harm but the waste.
 ---@param kind string of entry
 ---@param name string a digest

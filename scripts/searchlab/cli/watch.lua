@@ -10,31 +10,29 @@ local json = require "searchlab.json"
 local report = require "searchlab.cli.report"
 local runtime = require "searchlab.runtime"
 local uv = require "luv"
+local workers = require "searchlab.workers"
 
 ---@alias searchlab.Figures [string, number|string][] what a command found, by name
 
 local POLL_SECONDS, SETTLE_MS = 0.05, 40
-local MESSAGE = "c1s4s4" -- "i", a path and its stamp; or "r" and the figures
+local FIGURES = "r"
+
+---@param path string
+---@return string
+local function stamp_of(path) return disk.stamp(path) or "" end
 
 ---@param command searchlab.Command
 ---@param arguments table
 ---@param host searchlab.Host
 ---@return searchlab.Channel
 local function start(command, arguments, host)
-  local channel, is_worker = runtime.fork()
-  if not channel then return errors.raise("cannot start a process: %s", is_worker) end
-  if not is_worker then return channel end
-  local _ <close> = channel
-  local is_told = {}
-  local _ <close> = inputs.watch(function(path)
-    if not is_told[path] then channel:send(MESSAGE:pack("i", path, disk.stamp(path) or "")) end
-    is_told[path] = true
+  return workers.start(function(channel)
+    local _ <close> = workers.tell_of_inputs(channel, stamp_of, {})
+    local ok, status, figures = xpcall(command.run, errors.locate, arguments, host)
+    io.stdout:flush()
+    if not ok then io.stderr:write("searchlab: ", errors.describe(status), "\n") end
+    workers.tell(channel, FIGURES, "", json.encode(figures or {}))
   end)
-  local ok, status, figures = xpcall(command.run, errors.locate, arguments, host)
-  io.stdout:flush()
-  if not ok then io.stderr:write("searchlab: ", errors.describe(status), "\n") end
-  channel:send(MESSAGE:pack("r", "", json.encode(figures or {})))
-  return channel
 end
 
 ---@param value number|string|nil
@@ -67,7 +65,7 @@ end
 ---@return string? path
 local function first_saved(stamps)
   for path, stamp in pairs(stamps) do
-    if (disk.stamp(path) or "") ~= stamp then return path end
+    if stamp_of(path) ~= stamp then return path end
   end
 end
 
@@ -81,14 +79,13 @@ return function(command, arguments, host)
 
   ---@return boolean is_running
   local function attend(channel)
-    local message = channel:receive()
-    local kind, path, text = MESSAGE:unpack(message or MESSAGE:pack("x", "", ""))
-    if kind == "i" then
+    local kind, path, text = workers.hear(channel)
+    if kind == workers.INPUT then
       if not path:find("^" .. inputs.BUNDLED) then stamps[path] = text end
       return true
     end
     local _, details = channel:close()
-    local figures = message and json.decode(text) or say(("The run %s.\n"):format(details)) or {}
+    local figures = kind and json.decode(text) or say(("The run %s.\n"):format(details)) or {}
     if figures[1] and last then say(changes(last, figures)) end
     last = figures[1] and figures or last
     if not next(stamps) then errors.raise("there is no file to watch, since %s is built in", arguments.script) end
@@ -98,7 +95,7 @@ return function(command, arguments, host)
 
   while true do
     for path in pairs(stamps) do -- a run that fails early does not get to read them all
-      stamps[path] = disk.stamp(path) or ""
+      stamps[path] = stamp_of(path)
     end
     local channel <close> = start(command, arguments, host)
     local running, saved = { channel }, nil

@@ -99,7 +99,7 @@ function cache.build(program)
   local _ <close> = folders.take_turn("kernels", entry_name(program), LONGEST_WAIT_SECONDS)
   local library = cache.find(program) or folder and build_in(program, folder, true)
   if library then return library end
-  return build_in(program, folders.setting "TMPDIR" or "/tmp", false)
+  return build_in(program, folders.temporary(), false)
 end
 
 return cache

@@ -70,7 +70,7 @@ function gnuplot.draw(plot)
     texts[#texts + 1] = cut and cut <= #text and text:sub(1, cut - 1) .. "…" or text
     return ("'Zq%d%s'"):format(#texts, ("x"):rep((utf8.len(texts[#texts]) or #text) - 3))
   end
-  local workshop <close>, folder = runtime.workshop(folders.setting "TMPDIR" or "/tmp")
+  local workshop <close>, folder = runtime.workshop(folders.temporary())
   if not workshop then return nil, folder end
   local _ <close> = disk.enter(folder)
   disk.replace("plot.gp", "set output 'plot.svg'\n" .. script_of(plot, stand_in))

@@ -172,11 +172,9 @@ return {
     end
     if view then view.check_paths(arguments) end
     if run == run_traced_game then options.algorithm = options.algorithm or "alphabeta" end
-    local result, steps = progress.run(view and view.run or run, plan.solve(problem, options), host)
-    local scene = view and steps
-    steps = not view and steps or nil
+    local result, recording = progress.run(view and view.run or run, plan.solve(problem, options), host)
     if arguments.json then
-      result.trace, result.tree = steps, result.tree and tree_for_json(result)
+      result.trace, result.tree = not view and recording or nil, result.tree and tree_for_json(result)
       require("searchlab.json").write(output, result)
     elseif problem.genome then
       local optimum = require "searchlab.cli.optimum"
@@ -188,7 +186,7 @@ return {
     else
       output:write(solution(problem, result), verdict(problem, result), "\n", figures(result))
     end
-    if view then view.write(arguments, { scene }) end
+    if view then view.write(arguments, { recording }) end
     return result.status == "solved" and 0 or 1, report.add_watched(result, "", {})
   end,
 }

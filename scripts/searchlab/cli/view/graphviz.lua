@@ -96,7 +96,7 @@ function graphviz.lay_out(nodes, count)
     )
     lines[#lines + 1] = node.parent and ("%d -> %d"):format(node.parent, id)
   end
-  local workshop <close>, folder = runtime.workshop(folders.setting "TMPDIR" or "/tmp")
+  local workshop <close>, folder = runtime.workshop(folders.temporary())
   if not workshop then errors.raise("there is nowhere to lay the graph out: %s", folder) end
   disk.replace(folder .. "/tree.dot", table.concat(lines, "\n") .. "}\n")
   local answer, failure = disk.run("graphviz", "dot", "-Tplain", folder .. "/tree.dot")
