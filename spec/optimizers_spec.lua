@@ -1,44 +1,14 @@
--- The optimizers: what each mechanism does, when a run ends, and that engines and threads make no difference.
+-- What all the optimizers share: genomes, when a run ends, and that engines and threads make no difference.
 local lab = require "searchlab"
+local landscapes = require "landscapes"
 local lu = require "luaunit"
 local support = require "support"
 
 local on_both, with = support.on_both, support.with
+local ALGORITHMS, sum, disorder, lowest, ones =
+  landscapes.ALGORITHMS, landscapes.sum, landscapes.disorder, landscapes.lowest, landscapes.ones
 
 local spec = {}
-
-local ALGORITHMS = { "genetic", "annealing", "hill_climbing", "differential_evolution" }
-
-local function sum(x)
-  local total = 0
-  for _, gene in ipairs(x) do
-    total = total + gene
-  end
-  return total
-end
-
-local function disorder(x)
-  local total = 0
-  for at, gene in ipairs(x) do
-    total = total + math.abs(gene - at)
-  end
-  return total
-end
-
-local function lowest(genome, fitness, fields)
-  return lab.optimization(with({ genome = genome, fitness = fitness, minimize = true }, fields or {}))
-end
-
-local function ones(bits, fields)
-  return lab.optimization(with({ genome = lab.bits(bits), fitness = sum, maximize = true }, fields or {}))
-end
-
-local function falls(history, field)
-  for index = 2, #history do
-    if history[index][field] < history[index - 1][field] then return true end
-  end
-  return false
-end
 
 local GENOMES = {
   bits = { lab.bits(20), sum },
@@ -250,60 +220,6 @@ function spec.test_decode()
   lu.assertEquals(#result.best, 24)
 end
 
-function spec.test_elitism_keeps_the_best_and_the_result_does_without_it()
-  local options = { preset = "simple", mutation_rate = 0.1 }
-  local result, seen = lab.solve(ones(40), options), 0
-  lu.assertEquals({ result.generations, result.evaluations, #result.history }, { 100, 5050, 101 })
-  lu.assertTrue(falls(result.history, "best"))
-  for _, generation in ipairs(result.history) do
-    seen = math.max(seen, generation.best)
-  end
-  lu.assertEquals({ result.fitness, sum(result.best) }, { seen, seen })
-  lu.assertTrue(result.history[101].best < seen)
-  lu.assertFalse(falls(lab.solve(ones(40), with(options, { elite = 1 })).history, "best"))
-end
-
-function spec.test_roulette_goes_the_right_way()
-  for _, shift in ipairs { 1, -100 } do
-    local function fitness(x) return sum(x) + shift end
-    local up = lab.solve(ones(30, { fitness = fitness }), { preset = "simple" }).history
-    local down = lab.solve(lowest(lab.bits(30), fitness), { preset = "simple" }).history
-    lu.assertTrue(up[101].mean > up[1].mean + 3 and down[101].mean < down[1].mean - 3)
-  end
-  lu.assertEquals(lab.solve(ones(5, { fitness = function() return 0 end }), { preset = "simple" }).fitness, 0)
-end
-
-function spec.test_competition()
-  local options = { selection = "everyone", elite = 0, mutation_rate = 0.2, generations = 30 }
-  local function history(chance) return lab.solve(ones(40), with(options, { competition = chance })).history end
-  lu.assertFalse(falls(history(1), "mean"))
-  lu.assertTrue(history(1)[31].mean > history(0.8)[31].mean and history(0.8)[31].mean > history(0)[31].mean + 1)
-end
-
-function spec.test_two_mutation_rates()
-  local history = lab.solve(ones(200), { mutation_rate = { 0.001, 0.02 }, generations = 150, elite = 1 }).history
-  local counts = { [0.001] = 0, [0.02] = 0 }
-  for index = 3, #history do
-    local before, after = history[index - 2], history[index - 1]
-    local is_fast = after.mean - before.mean > 0.1 * (before.best - before.mean)
-    lu.assertEquals(history[index].mutation_rate, is_fast and 0.001 or 0.02)
-    counts[history[index].mutation_rate] = counts[history[index].mutation_rate] + 1
-  end
-  lu.assertTrue(counts[0.001] > 10 and counts[0.02] > 10)
-end
-
-function spec.test_stalls()
-  for _, field in ipairs { "best", "mean" } do
-    local result, record, reached = lab.solve(ones(30), { stall = 7, stall_on = field, elite = 0 }), 0, 0
-    for _, generation in ipairs(result.history) do
-      if generation[field] > record then
-        record, reached = generation[field], generation.generation
-      end
-    end
-    lu.assertEquals({ result.stopped_by, result.generations }, { "stall", reached + 7 })
-  end
-end
-
 function spec.test_targets_and_budgets()
   local problem = lowest(lab.integers(8, 0, 9), sum)
   for _, algorithm in ipairs(ALGORITHMS) do
@@ -382,115 +298,6 @@ function spec.test_a_noisy_fitness_is_never_cached()
   lu.assertEquals(lab.solve(noise, { algorithm = "hill_climbing", restarts = 2 }).stopped_by, "restarts")
 end
 
-function spec.test_annealing_takes_losses_as_often_as_it_should()
-  local problem, share = lowest(lab.bits(1), sum), 0
-  local options = { algorithm = "annealing", temperature = { 2, 2 }, generations = 20000 }
-  lab.solve(problem, with(options, { on_generation = function(move) share = share + move.mean / 20000 end }))
-  lu.assertAlmostEquals(share, math.exp(-1 / 2) / (1 + math.exp(-1 / 2)), 0.01)
-end
-
-function spec.test_cooling_schedules_fit_the_budget()
-  local halfway = {
-    geometric = 10,
-    linear = 50.5,
-    reciprocal = 100 / 50.5,
-    logarithmic = 100 / (1 + 99 * math.log(0.5 + math.exp(1) / 2)),
-  }
-  for cooling, temperature in pairs(halfway) do
-    local history = lab.solve(
-      ones(9),
-      { algorithm = "annealing", cooling = cooling, temperature = { 100, 1 }, generations = 1000 }
-    ).history
-    lu.assertAlmostEquals(history[501].temperature, temperature, temperature / 100)
-    lu.assertAlmostEquals({ history[2].temperature, history[1001].temperature }, { 100, 1 }, 1e-6)
-  end
-  local history =
-    lab.solve(ones(9), { algorithm = "annealing", cooling = 0.5, temperature = 8, generations = 3 }).history
-  lu.assertEquals({ history[2].temperature, history[3].temperature, history[4].temperature }, { 8, 4, 2 })
-end
-
-function spec.test_the_temperatures_follow_the_scale_of_the_fitness()
-  local function anneal(scale)
-    return lab.solve(
-      lowest(lab.permutation(20), function(x) return scale * disorder(x) end),
-      { algorithm = "annealing", max_evaluations = 20000 }
-    )
-  end
-  local small, large = anneal(2 ^ -30), anneal(2 ^ 30)
-  lu.assertEquals({ small.fitness, large.fitness }, { 0, 0 })
-  lu.assertAlmostEquals(large.history[200].temperature / small.history[200].temperature / 2 ^ 60, 1, 1e-9)
-end
-
-local function swap_delta(x, i, j)
-  return math.abs(x[j] - i) + math.abs(x[i] - j) - math.abs(x[i] - i) - math.abs(x[j] - j)
-end
-
-local OWN_SWAP = {
-  move = function(x) return math.random(#x), math.random(#x) end,
-  delta = swap_delta,
-  apply = function(x, i, j)
-    x[i], x[j] = x[j], x[i]
-  end,
-}
-
-function spec.test_a_move_scored_by_its_difference()
-  for _, neighbor in ipairs { { move = "swap", delta = swap_delta }, OWN_SWAP } do
-    for _, algorithm in ipairs { "annealing", "hill_climbing" } do
-      for _, budget in ipairs { 700, 20000 } do
-        local result = on_both(
-          lowest(lab.permutation(30), disorder, { neighbor = neighbor }),
-          { algorithm = algorithm, max_evaluations = budget }
-        )
-        lu.assertEquals(
-          { disorder(result.best), result.history[#result.history].best_ever },
-          { result.fitness, result.fitness }
-        )
-        lu.assertEquals(result.fitness == 0, budget > 700)
-      end
-    end
-  end
-  local change = { move = "gaussian", delta = function(x, i, value) return value - x[i] end }
-  local problem =
-    lab.optimization { genome = lab.reals(5, 0, 1), maximize = true, fitness = sum, neighbor = change }
-  lu.assertAlmostEquals(on_both(problem, { algorithm = "annealing", max_evaluations = 9000 }).fitness, 5, 1e-4)
-end
-
-function spec.test_a_wrong_delta_is_an_error()
-  local function always(x, i, j) return swap_delta(x, i, j) + 1 end
-  local function seldom(x, i, j) return swap_delta(x, i, j) - (i == 3 and j == 40 and 1000 or 0) end
-  local function too_gloomy(x, i, j) return swap_delta(x, i, j) + (i == 1 and 1000 or 0) end
-  for _, delta in ipairs { always, seldom, too_gloomy } do
-    for _, neighbor in ipairs { { move = "swap", delta = delta }, with(OWN_SWAP, { delta = delta }) } do
-      local problem = lowest(lab.permutation(40), disorder, { neighbor = neighbor })
-      local result = on_both(problem, { algorithm = "annealing" }, { may_fail = true })
-      lu.assertStrMatches(result.error, ".*optimizers_spec.lua:%d+: delta says that the fitness changes by .*")
-    end
-  end
-end
-
-function spec.test_deltas_at_any_offset()
-  local function flip_delta(sign)
-    return { move = "flip", delta = function(_, _, bit) return sign * (2 * bit - 1) end }
-  end
-  local offset = ones(20, { fitness = function(x) return 1e12 + sum(x) end, neighbor = flip_delta(-1) })
-  lu.assertErrorMsgContains("delta says", lab.solve, offset, { algorithm = "hill_climbing" })
-  local cancelled =
-    ones(20, { fitness = function(x) return (sum(x) * 0.1 + 7.3) - 9.3 end, neighbor = flip_delta(0.1) })
-  lu.assertEquals(sum(lab.solve(cancelled, { algorithm = "annealing" }).best), 20)
-  local long =
-    lab.solve(ones(200000, { neighbor = flip_delta(1) }), { algorithm = "hill_climbing", max_seconds = 0.5 })
-  lu.assertEquals(long.fitness, long.history[#long.history].best_ever)
-end
-
-function spec.test_restarts_escape_a_trap()
-  local trap =
-    ones(6, { fitness = function(x) return sum(x) == 6 and 7 or 6 - sum(x) end, initial = { 0, 0, 0, 0, 0, 1 } })
-  local stuck = lab.solve(trap, { algorithm = "hill_climbing", restarts = 0 })
-  lu.assertEquals({ stuck.fitness, stuck.restarts, stuck.stopped_by }, { 6, 0, "restarts" })
-  lu.assertEquals(lab.solve(trap, { algorithm = "hill_climbing", restarts = 200 }).fitness, 7)
-  lu.assertEquals(lab.solve(trap, { patience = 3, restarts = 2, population = 4 }).restarts, 2)
-end
-
 function spec.test_a_scripts_own_defaults()
   local problem = ones(9, { defaults = { algorithm = "annealing", temperature = 3, generations = 5 } })
   local result = lab.solve(problem)
@@ -534,7 +341,7 @@ function spec.test_wrong_values_name_their_cause_on_both_engines()
   )
   fails(
     "an initial genome is not valid: gene 2 is 1, which",
-    lowest(tours.genome, sum, { initial = { { 1, 1, 2, 3 } } })
+    lab.optimization { genome = tours.genome, fitness = sum, minimize = true, initial = { { 1, 1, 2, 3 } } }
   )
 end
 
